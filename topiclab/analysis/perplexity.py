@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from topiclab.analysis.inputs import require_probabilities
 from topiclab.corpus.counting import require_whole
 from topiclab.models.checks import require_between
 from topiclab.models.completion import SMOOTHING
-from topiclab.models.probabilistic import ProbabilisticModel
 
 
 class Perplexity(float):
@@ -44,11 +44,7 @@ def perplexity(
         smoothing: ε.
         covariates: For DMR, if the held-out documents' metadata does not hold them.
     """
-    if not isinstance(model, ProbabilisticModel):
-        raise ValueError(
-            f"Perplexity needs a topiclab model that gives words probabilities, such as PLSA or "
-            f"LDA. {type(model).__name__} is not one."
-        )
+    require_probabilities(model, "Perplexity")
     require_between("smoothing", smoothing, 0, 1)
     documents = model.read(held_out, covariates)
     require_whole(documents.counts, "Perplexity")

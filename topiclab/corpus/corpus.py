@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.utils import check_random_state
 
-from topiclab.corpus.counting import clean_words, count_words, counts_of, match_columns
+from topiclab.corpus.counting import Counted, clean_words, count_words, counts_of, match_columns
 from topiclab.corpus.documents import as_metadata, as_texts, require_same_order, require_unique
 from topiclab.corpus.filters import FILTERS, KEPT, as_stop_list, judge_words
 from topiclab.corpus.stop_words import STOP_WORDS
@@ -35,19 +35,18 @@ class Corpus:
 
     def __init__(
         self,
-        counts: csr_array,
-        words: np.ndarray,
+        counted: Counted,
         metadata: pd.DataFrame,
         texts: np.ndarray | None = None,
         tokenizer: Tokenizer | None = None,
     ) -> None:
-        if not counts.shape[0]:
+        if not counted.counts.shape[0]:
             raise ValueError("There are no documents. Pass at least one.")
         # Filtered words stay here: a model must see every word that it knows, whatever this
         # corpus's own filters made of it.
-        self._all_counts, self._all_words = counts, words
-        self._verdicts = np.full(len(words), KEPT)
-        self.counts, self.vocabulary = counts, words
+        self.counted = counted
+        self._verdicts = np.full(len(counted.words), KEPT)
+        self.counts, self.vocabulary = counted.counts, counted.words
         self.metadata, self.texts, self.tokenizer = metadata, texts, tokenizer
         self.stop_words: frozenset[str] = frozenset()
 
@@ -79,7 +78,7 @@ class Corpus:
         strings = as_texts(texts)
         table = as_metadata(metadata, ids, len(strings), texts)
         tokenizer = tokenizer or tokenize
-        corpus = cls(*count_texts(strings, tokenizer), table, strings, tokenizer)
+        corpus = cls(count_texts(strings, tokenizer), table, strings, tokenizer)
         return corpus.filter(min_df=min_df, max_df=max_df, stop_words=stop_words)
 
     @classmethod
@@ -98,9 +97,9 @@ class Corpus:
 
         Pass the `tokenizer` that made the lists if models are to read new strings.
         """
-        counts, words = count_words(tokens)
-        table = as_metadata(metadata, ids, counts.shape[0], tokens)
-        corpus = cls(counts, words, table, tokenizer=tokenizer)
+        counted = count_words(tokens)
+        table = as_metadata(metadata, ids, counted.counts.shape[0], tokens)
+        corpus = cls(counted, table, tokenizer=tokenizer)
         return corpus.filter(min_df=min_df, max_df=max_df, stop_words=stop_words)
 
     @classmethod
@@ -128,7 +127,7 @@ class Corpus:
                 "Give one word a column; if words are the rows, transpose the matrix."
             )
         table = as_metadata(metadata, ids, matrix.shape[0], counts)
-        return cls(matrix, words, table, tokenizer=tokenizer)
+        return cls(Counted(matrix, words), table, tokenizer=tokenizer)
 
     @property
     def ids(self) -> pd.Index:
@@ -162,21 +161,21 @@ class Corpus:
         new.metadata = self.metadata.copy()
         new.stop_words = as_stop_list(stop_words)
         new._verdicts = judge_words(*self.unfiltered(), new.stop_words, min_df, max_df)
-        new.vocabulary = self._all_words[new._verdicts == KEPT]
+        new.vocabulary = self.counted.words[new._verdicts == KEPT]
         new.counts = match_columns(*self.unfiltered(), new.vocabulary)
         return new
 
     def unfiltered(self) -> tuple[csr_array, np.ndarray]:
         """Return the counts and the words as they were before any filter."""
-        return self._all_counts, self._all_words
+        return self.counted.counts, self.counted.words
 
     def too_common(self) -> frozenset[str]:
         """Return the stop words, and the words that `max_df` removed."""
-        return self.stop_words.union(self._all_words[self._verdicts == "max_df"])
+        return self.stop_words.union(self.counted.words[self._verdicts == "max_df"])
 
     def summary(self) -> pd.DataFrame:
         """Tabulate what each filter removed and what was kept, with the commonest examples."""
-        totals = self._all_counts.sum(axis=0)
+        totals = self.counted.counts.sum(axis=0)
         rows = {}
         for verdict in (*FILTERS, KEPT):
             chosen = np.flatnonzero(self._verdicts == verdict)
@@ -184,7 +183,7 @@ class Corpus:
             rows[verdict] = {
                 "words": len(chosen),
                 "tokens": totals[chosen].sum(),
-                "commonest": ", ".join(self._all_words[commonest]),
+                "commonest": ", ".join(self.counted.words[commonest]),
             }
         return pd.DataFrame.from_dict(rows, orient="index")
 
@@ -213,7 +212,7 @@ class Corpus:
             require_same_order(rows.index, self.ids, "The mask and the corpus")
         rows = np.atleast_1d(np.arange(len(self))[rows])
         subset = copy(self)
-        subset.counts, subset._all_counts = self.counts[rows], self._all_counts[rows]
+        subset.counts, subset.counted = self.counts[rows], self.counted.take(rows)
         subset.metadata = self.metadata.iloc[rows]
         subset.texts = None if self.texts is None else self.texts[rows]
         return subset
@@ -228,6 +227,6 @@ class Corpus:
         )
 
 
-def count_texts(texts: np.ndarray, tokenizer: Tokenizer) -> tuple[csr_array, np.ndarray]:
+def count_texts(texts: np.ndarray, tokenizer: Tokenizer) -> Counted:
     """Tokenise the texts and count their words."""
     return count_words(progress(tokenize_all(list(texts), tokenizer), "Tokenising", len(texts)))

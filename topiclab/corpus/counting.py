@@ -5,15 +5,33 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 
-def count_words(documents: Iterable[Iterable[str]]) -> tuple[csr_array, np.ndarray]:
-    """Return the (D, V) counts of lists of words, and the V words in alphabetical order."""
+class Counted(NamedTuple):
+    """Documents as counts of words."""
+
+    counts: csr_array  # (D, V)
+    words: np.ndarray  # (V,)
+    sequence: np.ndarray | None = None  # the column of every token, in reading order
+
+    def take(self, rows: np.ndarray) -> "Counted":
+        """The documents at these positions."""
+        if self.sequence is None:
+            return Counted(self.counts[rows], self.words)
+        lengths = self.counts.sum(axis=1)
+        shifts = np.repeat(lengths.cumsum()[rows] - lengths[rows].cumsum(), lengths[rows])
+        return Counted(
+            self.counts[rows], self.words, self.sequence[shifts + np.arange(len(shifts))]
+        )
+
+
+def count_words(documents: Iterable[Iterable[str]]) -> Counted:
+    """Count lists of words. The words come in alphabetical order."""
     column_of: dict[str, int] = defaultdict(count().__next__)
     columns, ends = array("i"), [0]
     for row, words in enumerate(documents):
@@ -27,12 +45,13 @@ def count_words(documents: Iterable[Iterable[str]]) -> tuple[csr_array, np.ndarr
     spellings = clean_words(column_of)
     vocabulary, renumbered = np.unique(spellings, return_inverse=True)
     index = np.int32 if len(columns) < 2**31 else np.int64
+    sequence = renumbered.astype(index)[columns]
     counts = csr_array(
-        (np.ones(len(columns), np.int64), renumbered.astype(index)[columns], np.array(ends, index)),
+        (np.ones(len(columns), np.int64), sequence.copy(), np.array(ends, index)),
         shape=(len(ends) - 1, len(vocabulary)),
     )
     counts.sum_duplicates()
-    return counts, vocabulary
+    return Counted(counts, vocabulary, sequence)
 
 
 def clean_words(words: Iterable[Any]) -> np.ndarray:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from sklearn.utils.validation import check_is_fitted
 
-from topiclab.display.style import plain_text, topic_color
+from topiclab.display.style import cut, plain_text, topic_color
 from topiclab.models.base import TopicModel
 from topiclab.models.checks import require_count
 from topiclab.models.probabilistic import ProbabilisticModel
@@ -34,10 +34,8 @@ def plot_top_words(
     chooses which to draw, up to 100, in rows of `columns` panels.
     """
     top = model.top_word_columns(n, relevance)
-    topics = list(range(len(top)) if topics is None else np.ravel(topics))
+    topics = chosen_topics(topics, len(top))
     require_count("columns", columns)
-    if not 0 < len(topics) <= MAX_PANELS or not set(topics) <= set(range(len(top))):
-        raise ValueError(f"Pass topics=: 1 to {MAX_PANELS} numbers from 0 to {len(top) - 1}.")
     if isinstance(model, ProbabilisticModel):
         weights, quantity = model.topic_word_, "probability"
     else:
@@ -50,8 +48,8 @@ def plot_top_words(
         ax = figure.add_subplot(rows, columns, place)
         positions = np.arange(len(top[k]))
         ax.barh(positions, weights[k, top[k]], color=topic_color(k))
-        ax.set_yticks(positions, [_cut(w, 20) for w in model.vocabulary_[top[k]]], **plain_text())
-        ax.set_title(fill(_cut(topic_label(model, k), 40), 20), loc="left", **plain_text())
+        ax.set_yticks(positions, [cut(w, 20) for w in model.vocabulary_[top[k]]], **plain_text())
+        ax.set_title(fill(cut(topic_label(model, k), 40), 20), loc="left", **plain_text())
         ax.set(xlabel=quantity, ylim=(height - 0.4, -0.6))
         ax.xaxis.set_major_locator(MaxNLocator(2))
         ax.tick_params(axis="y", length=0)
@@ -92,7 +90,7 @@ def plot_mixtures(
     shown = np.sort(np.argsort(-theta.sum(axis=0), kind="stable")[:10])
     legend = ax.legend(
         [handles[k] for k in shown],
-        [_cut(topic_label(model, k), 24) for k in shown],
+        [cut(topic_label(model, k), 24) for k in shown],
         title="topic" if len(shown) == len(handles) else "largest topics",
         loc="upper left",
         bbox_to_anchor=(1, 1),
@@ -108,7 +106,7 @@ def _draw_bars(ax: Axes, theta: np.ndarray, labels: Any) -> list[Any]:
         ax.barh(positions, share, left=starts[:, k], color=topic_color(k), edgecolor="white")
         for k, share in enumerate(theta.T)
     ]
-    ax.set_yticks(positions, [_cut(str(text), 36) for text in labels], **plain_text())
+    ax.set_yticks(positions, [cut(str(text), 36) for text in labels], **plain_text())
     ax.set(xlim=(0, 1), ylim=(len(theta) - 0.5, -0.5), xlabel="share of the document")
     return handles
 
@@ -136,11 +134,15 @@ def plot_history(model: TopicModel, ax: Axes | None = None, **line: Any) -> Axes
     return ax
 
 
+def chosen_topics(topics: Any, n_topics: int) -> list[int]:
+    """The topics to draw: those named, or all."""
+    chosen = list(range(n_topics) if topics is None else np.ravel(topics))
+    if not 0 < len(chosen) <= MAX_PANELS or not set(chosen) <= set(range(n_topics)):
+        raise ValueError(f"Pass topics=: 1 to {MAX_PANELS} numbers from 0 to {n_topics - 1}.")
+    return chosen
+
+
 def topic_label(model: TopicModel, topic: int) -> str:
     """The topic's number, and its name if it has one."""
     name = model.topic_names_[topic]
     return f"{topic}: {name}" if name else f"topic {topic}"
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"

@@ -33,3 +33,8 @@ def plain_text() -> dict[str, Any]:
     """Text properties for users' words: Hangul shows, and $ is not the start of a formula."""
     families = [*rcParams["font.family"], hangul_font()]
     return {"fontfamily": families, "parse_math": False, "usetex": False}
+
+
+def cut(text: str, width: int) -> str:
+    """Shorten a label that would crowd a figure."""
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from topiclab.corpus.corpus import Corpus, count_texts
-from topiclab.corpus.counting import as_counts, clean_words, match_columns
+from topiclab.corpus.counting import Counted, as_counts, clean_words, match_columns
 from topiclab.corpus.documents import as_texts, require_aligned
 from topiclab.corpus.tokenizing import Tokenizer
 from topiclab.models.checks import require_count
@@ -49,6 +49,14 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
         self._fit(self._take_in(X))
         return self._finish()
 
+    def refit(self, X: Any, seed: int) -> Self:
+        """Return a new model like this one, fitted to the training documents X from `seed`."""
+        return self.reseeded(seed).fit(X)
+
+    def reseeded(self, seed: int) -> Self:
+        """Return an unfitted copy whose start depends on `seed`."""
+        return clone(self).set_params(random_state=seed)
+
     def _take_in(self, X: Any) -> Corpus:
         for learned in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, learned)  # a fit that fails must not leave half of the last one
@@ -59,7 +67,7 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
             counts = self._validated(X, reset=True)
             words = getattr(self, "feature_names_in_", np.arange(counts.shape[1]).astype(str))
             ids = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(counts.shape[0])
-            corpus = Corpus(counts, clean_words(words), pd.DataFrame(index=ids))
+            corpus = Corpus(Counted(counts, clean_words(words)), pd.DataFrame(index=ids))
         if not corpus.counts.nnz:
             raise ValueError("Every document is empty. Pass documents that hold some words.")
         if int(self.n_topics) * max(corpus.shape) > MAX_CELLS:
@@ -138,7 +146,7 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
             )
         if isinstance(X, Corpus):
             return X.unfiltered()
-        return count_texts(as_texts(X), self._tokenizer())
+        return count_texts(as_texts(X), self._tokenizer())[:2]
 
     def _tokenizer(self) -> Tokenizer:
         if self.tokenizer_ is None:

@@ -58,25 +58,25 @@ class Number:
     """A number or date, in standard deviations from its training mean, or else as given."""
 
     def __init__(self, values: pd.Series, scaled: bool = True) -> None:
-        self.column, self.terms, self.is_date = values.name, [str(values.name)], _is_date(values)
-        x = _as_numbers(values, self.is_date)
+        self.column, self.terms, self.is_date = values.name, [str(values.name)], holds_dates(values)
+        x = as_numbers(values, self.is_date)
         self.mean = float(x.mean()) if scaled else 0.0
         self.scale = float(x.std()) if scaled and np.ptp(x) else 1.0
 
     def encode(self, values: pd.Series) -> np.ndarray:
-        return (_as_numbers(values, self.is_date)[:, None] - self.mean) / self.scale
+        return (as_numbers(values, self.is_date)[:, None] - self.mean) / self.scale
 
 
 class Curve:
     """A `Smooth` covariate: each value is shared among the knots around it."""
 
     def __init__(self, values: pd.Series, smooth: Smooth) -> None:
-        self.column, self.is_date = values.name, _is_date(values)
-        x = _as_numbers(values, self.is_date)
+        self.column, self.is_date = values.name, holds_dates(values)
+        x = as_numbers(values, self.is_date)
         if smooth.kind not in DEGREES:
             raise ValueError(f"Smooth's kind must be 'linear' or 'cubic', not {smooth.kind!r}.")
         if np.ndim(smooth.knots):
-            self.knots = _as_numbers(pd.Series(smooth.knots, name="knots"), self.is_date)
+            self.knots = as_numbers(pd.Series(smooth.knots, name="knots"), self.is_date)
         else:
             require_count("knots", smooth.knots, least=2)
             self.knots = np.linspace(x.min(), x.max(), min(np.max(smooth.knots), MAX_TERMS))
@@ -94,7 +94,7 @@ class Curve:
         self.terms = [f"{self.column}[{label}]" for label in labels]
 
     def encode(self, values: pd.Series) -> np.ndarray:
-        x = _as_numbers(values, self.is_date).clip(self.knots[0], self.knots[-1])
+        x = as_numbers(values, self.is_date).clip(self.knots[0], self.knots[-1])
         knots = self.knots[:, None]
         return SplineTransformer(degree=self.degree, knots=knots).fit(knots).transform(x[:, None])
 
@@ -111,12 +111,10 @@ class Design:
         self.coders: list[Category | Number | Curve] = []
         for covariate in table if covariates is None else covariates:
             is_curve = isinstance(covariate, Smooth)
-            values = _column(table, covariate.column if is_curve else covariate)
-            is_category = isinstance(table[values.name].dtype, pd.CategoricalDtype)
-            is_number = not is_category and (infer_dtype(values) in NUMBERS or _is_date(values))
+            values = column_of(table, covariate.column if is_curve else covariate)
             if is_curve:
                 self.coders.append(Curve(values, covariate))
-            elif is_number or self.is_raw:
+            elif is_quantity(values) or self.is_raw:
                 self.coders.append(Number(values, scaled=not self.is_raw))
             else:
                 self.coders.append(Category(values))
@@ -138,7 +136,7 @@ class Design:
         names = [coder.column for coder in self.coders]
         if self.is_raw and set(table.columns) != set(names):
             table = table.set_axis(names, axis=1)  # one side has no labels, so go by position
-        blocks = [coder.encode(_column(table, coder.column)) for coder in self.coders]
+        blocks = [coder.encode(column_of(table, coder.column)) for coder in self.coders]
         return np.hstack([np.ones((len(table), 1)), *blocks])
 
     def _as_table(self, data: Any) -> pd.DataFrame:
@@ -149,7 +147,13 @@ class Design:
         return table.add_prefix("x") if isinstance(table.columns, pd.RangeIndex) else table
 
 
-def _column(table: pd.DataFrame, name: Any) -> pd.Series:
+def as_list(covariates: Any) -> list[Any]:
+    """One covariate, or several, as a list."""
+    return [covariates] if isinstance(covariates, str | Smooth) else list(covariates)
+
+
+def column_of(table: pd.DataFrame, name: Any) -> pd.Series:
+    """A covariate's values, checked: one in each row, and none missing."""
     if name not in table:
         raise ValueError(
             f"The covariate {name!r} is missing: the columns are {list(table.columns)}. Add it to "
@@ -164,7 +168,14 @@ def _column(table: pd.DataFrame, name: Any) -> pd.Series:
     return values / DAY if values.dtype.kind == "m" else values
 
 
-def _is_date(values: pd.Series) -> bool:
+def is_quantity(values: pd.Series) -> bool:
+    """Whether a column holds numbers or dates, and not categories."""
+    is_category = isinstance(values.dtype, pd.CategoricalDtype)
+    return not is_category and (infer_dtype(values) in NUMBERS or holds_dates(values))
+
+
+def holds_dates(values: pd.Series) -> bool:
+    """Whether a column holds dates, or their ISO spellings."""
     values = values.astype(object)
     kind = infer_dtype(values)
     if kind == "string":
@@ -172,12 +183,12 @@ def _is_date(values: pd.Series) -> bool:
     return kind in ("datetime64", "datetime", "date")
 
 
-def _as_numbers(values: pd.Series, is_date: bool) -> np.ndarray:
+def as_numbers(values: pd.Series, is_date: bool) -> np.ndarray:
     """Numbers as they are, and dates as days."""
     if is_date:
         dates = pd.to_datetime(values.astype(str), errors="coerce", format="ISO8601", utc=True)
         x = ((dates - EPOCH.as_unit("s")) / DAY).to_numpy(float, na_value=np.nan)
-    elif _is_date(values):
+    elif holds_dates(values):
         x = np.full(len(values), np.nan)
     else:
         x = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)

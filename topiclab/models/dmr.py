@@ -13,7 +13,7 @@ from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.documents import require_aligned
 from topiclab.models.base import NewDocuments
 from topiclab.models.checks import require_between, warn_unconverged
-from topiclab.models.covariates import Design, Smooth
+from topiclab.models.covariates import Design, as_list
 from topiclab.models.gibbs.model import LEARN_FROM, GibbsModel, starting_alpha
 from topiclab.models.gibbs.priors import LARGEST, SMALLEST, tally
 from topiclab.models.probabilistic import normalize_rows
@@ -122,6 +122,14 @@ class DMR(GibbsModel):
         self._fit_corpus(self._take_in(X), covariates)
         return self._finish()
 
+    def refit(self, X: Any, seed: int) -> Self:
+        """Return a new model, fitted to the training documents X and covariates from `seed`."""
+        check_is_fitted(self)
+        twin = self.reseeded(seed)
+        corpus, twin.design_ = twin._take_in(X), self.design_
+        twin._fit_coded(corpus, self.features_[self.prior_of_])
+        return twin._finish()
+
     def transform(self, X: Any, covariates: Any = None) -> np.ndarray:
         """θ for new documents, each under the prior that its own covariates give."""
         return self._labelled(self._transform(self.read(X, covariates)), X)
@@ -156,7 +164,7 @@ class DMR(GibbsModel):
             return None, named if data is None else data
         if named is None:
             return ([] if data is None else None), data
-        return [named] if isinstance(named, str | Smooth) else list(named), data
+        return as_list(named), data
 
     def _fit_corpus(self, corpus: Corpus, data: Any) -> None:
         require_between("sigma", self.sigma, 1e-3, 1e3)
@@ -164,7 +172,9 @@ class DMR(GibbsModel):
         require_aligned(corpus.metadata, data)
         data = corpus.metadata if data is None else data
         self.design_ = Design(named, data)
-        x = self._encode(data, len(corpus))
+        self._fit_coded(corpus, self._encode(data, len(corpus)))
+
+    def _fit_coded(self, corpus: Corpus, x: np.ndarray) -> None:
         self.features_, prior_of = np.unique(x, axis=0, return_inverse=True)
         self.prior_of_ = prior_of.ravel().astype(np.uint32)
         terms = pd.Index(self.design_.terms, name="term")

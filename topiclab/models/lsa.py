@@ -157,7 +157,7 @@ class LSA(WeightedModel):
         if is_text(X):
             texts, tokenizer = as_texts(X), self._tokenizer()
             unlabelled = pd.DataFrame(index=self._next_ids(len(texts)))
-            X = Corpus(*count_texts(texts, tokenizer), unlabelled, texts)
+            X = Corpus(count_texts(texts, tokenizer), unlabelled, texts)
         elif self.idf_ is not None and not isinstance(X, Corpus):
             raise ValueError("A bare matrix would miss this model's TF-IDF. Pass a Corpus.")
         counts, words, idf, described = self._with_new_words(X)

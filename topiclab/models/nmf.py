@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -142,6 +142,9 @@ class NMF(WeightedModel, ProbabilisticModel):
         self._set_estimates(*as_probabilities(self.weights_, self.components_))
         self.history_ = as_history(history[1:], "loss + penalty" if self.penalty else "loss")
         self.n_iter_ = len(self.history_)
+
+    def reseeded(self, seed: int) -> Self:
+        return super().reseeded(seed).set_params(init="random")  # the other starts ignore the seed
 
     def encode(self, X: Any) -> np.ndarray:
         """The rows of W for new documents, with H held fixed."""

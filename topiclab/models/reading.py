@@ -33,9 +33,13 @@ class Readable:
     def top_word_columns(self, n: int = 10, relevance: float = 1.0) -> list[np.ndarray]:
         """For each topic, the columns of up to n top words. Words that it lacks are left out."""
         check_is_fitted(self)
-        require_count("n", n)
         require_between("relevance", relevance, 0, 1)
-        scores = np.where(self.word_counts_ > 0, self.word_scores(relevance), -np.inf)
+        return self.best_columns(self.word_scores(relevance), n)
+
+    def best_columns(self, scores: np.ndarray, n: int) -> list[np.ndarray]:
+        """The same for any (K, V) scores, in which −∞ marks a word that a topic lacks."""
+        require_count("n", n)
+        scores = np.where(self.word_counts_ > 0, scores, -np.inf)
         ranked = (rank_descending(row, n) for row in scores)
         return [best[np.isfinite(row[best])] for row, best in zip(scores, ranked, strict=True)]
 
@@ -45,7 +49,11 @@ class Readable:
         `relevance=1` ranks by probability. Lower values, down to 0, favour words that are
         peculiar to the topic. A topic with fewer than n words ends in empty strings.
         """
-        rows = [self.vocabulary_[columns] for columns in self.top_word_columns(n, relevance)]
+        return self.word_table(self.top_word_columns(n, relevance), n)
+
+    def word_table(self, top: list[np.ndarray], n: int) -> pd.DataFrame:
+        """Lay out each topic's list of up to n columns as words."""
+        rows = [self.vocabulary_[columns] for columns in top]
         ranks = pd.RangeIndex(1, min(n, len(self.vocabulary_)) + 1, name="rank")
         padded = [[*words, *[""] * (len(ranks) - len(words))] for words in rows]
         return pd.DataFrame(padded, columns=ranks).rename_axis("topic")
@@ -108,6 +116,11 @@ class Readable:
                 raise ValueError(f"There is no topic {topic!r}: they are 0 to {n_topics - 1}.")
         self.topic_names_ = [str(names.get(k, old)) for k, old in enumerate(self.topic_names_)]
         return self
+
+    def topic_labels(self) -> list[str]:
+        """Each topic's name or, if it has none, its three top words."""
+        table = self.topic_table(n=3)
+        return [name or words for name, words in zip(table["name"], table["words"], strict=True)]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The labels of `transform`'s columns: topic_0, topic_1, …"""

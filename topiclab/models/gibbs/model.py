@@ -82,6 +82,9 @@ class GibbsModel(ProbabilisticModel):
         self.__dict__.update(draft.__dict__)
         return self
 
+    def reseeded(self, seed: int) -> Self:
+        return super().reseeded(seed).set_params(max_iter=getattr(self, "n_iter_", self.max_iter))
+
     def _alpha_rows(self) -> tuple[np.ndarray, np.ndarray]:
         """The distinct priors (P, K), and the row of each training document (D,)."""
         raise NotImplementedError
