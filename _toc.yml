@@ -19,6 +19,11 @@ parts:
       - file: book/07-nmf
       - file: book/08-kmeans
       - file: book/09-ldavis
+  - caption: Evidence
+    numbered: 2
+    chapters:
+      - file: book/10-evaluation
+      - file: book/11-effects
   - caption: Appendices
     chapters:
       - file: book/appendix/notation

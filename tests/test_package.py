@@ -12,7 +12,17 @@ import pytest
 import topiclab as tl
 from tests.samples import ROOT, run_python
 
-LAYERS = ["progress", "corpus", "models", "analysis", "display", "teaching"]
+LAYERS = [
+    "progress",
+    "atomic",
+    "corpus",
+    "models",
+    "storage",
+    "analysis",
+    "display",
+    "cli",
+    "teaching",
+]
 PEERS = ("gensim", "tomotopy", "sklearn.decomposition", "sklearn.feature_extraction")
 
 

@@ -3,11 +3,13 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads on first use, so that nobody waits for a library that they do not call.
 _MODULE_OF = {
     "Corpus": "corpus.corpus",
+    "read_corpus": "corpus.files",
+    "PhraseTokenizer": "corpus.phrases",
     "STOP_WORDS": "corpus.stop_words",
     "tokenize": "corpus.tokenizing",
     "tfidf": "corpus.weighting",
@@ -19,6 +21,9 @@ _MODULE_OF = {
     "Smooth": "models.covariates",
     "NMF": "models.nmf",
     "SphericalKMeans": "models.kmeans",
+    "save": "storage",
+    "load": "storage",
+    "audit": "analysis.audit",
     "perplexity": "analysis.perplexity",
     "coherence": "analysis.coherence",
     "diagnostics": "analysis.diagnostics",
@@ -31,6 +36,8 @@ _MODULE_OF = {
     "plot_n_topics": "display.n_topics",
     "plot_effects": "display.effects",
     "plot_trends": "display.trends",
+    "report": "display.report",
+    "write_csv": "display.spreadsheet",
     "ldavis": "display.ldavis",
     "plot_top_words": "display.plots",
     "plot_mixtures": "display.plots",

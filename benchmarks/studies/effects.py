@@ -1,13 +1,12 @@
 """Do `estimate_effect`'s intervals cover planted effects, and hold zero under shuffled labels?"""
 
 from copy import deepcopy
-from functools import cache
 
 import numpy as np
 import pandas as pd
 
 import topiclab as tl
-from benchmarks.studies.runner import FIRST_SEED, run
+from benchmarks.studies.runner import FIRST_SEED, dataset, run
 from topiclab.corpus.corpus import Corpus
 from topiclab.models.gibbs.model import GibbsModel
 from topiclab.teaching.experiments import N_TOPICS, planted_groups
@@ -25,7 +24,6 @@ MODELS = {
     "LDA": lambda K, seed: tl.LDA(K, random_state=seed),
     "DMR": lambda K, seed: tl.DMR(K, "group", random_state=seed),
 }
-CORPORA = 20  # of each setting
 
 
 def composition(model: GibbsModel, in_b: np.ndarray, draws: int = 25) -> pd.DataFrame:
@@ -77,24 +75,23 @@ def shuffled_trial(setting: str, name: str, seed: int) -> pd.DataFrame:
     return table.assign(setting=setting, model=name, seed=seed)
 
 
-@cache
 def real_texts(setting: str) -> np.ndarray:
     """State of the Union paragraphs, or the distinct BBC headlines."""
     if setting == "paragraphs":
-        return tl.datasets.state_of_the_union().texts
-    return np.array(tl.datasets.bbc_news().metadata["headline"].unique(), dtype=object)
+        return dataset("state_of_the_union").texts
+    return np.array(dataset("bbc_news").metadata["headline"].unique(), dtype=object)
 
 
-def trials(settings: list[str]) -> list[tuple[str, str, int]]:
+def trials(settings: list[str], n_corpora: int) -> list[tuple[str, str, int]]:
     """Each setting has seeds of its own, and both models get the same corpora."""
     return [
         (setting, name, FIRST_SEED + 100 * place + step)
         for place, setting in enumerate(settings)
         for name in MODELS
-        for step in range(CORPORA)
+        for step in range(n_corpora)
     ]
 
 
 if __name__ == "__main__":
-    run("planted_effects", planted_trial, trials([*SETTINGS]))
-    run("shuffled_labels", shuffled_trial, trials([*SETTINGS, *REAL]))
+    run("planted_effects", planted_trial, trials([*SETTINGS], 20))
+    run("shuffled_labels", shuffled_trial, trials([*SETTINGS, *REAL], 30))

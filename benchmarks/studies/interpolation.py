@@ -1,13 +1,10 @@
 """Which coding of time gives DMR the best trend: one-hot, linear or cubic?"""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
 import topiclab as tl
-from benchmarks.studies.runner import FIRST_SEED, run
-from topiclab.corpus.corpus import Corpus
+from benchmarks.studies.runner import FIRST_SEED, dataset, run
 from topiclab.teaching.experiments import CODINGS, N_TOPICS, fit_trend, planted_curves
 from topiclab.teaching.topics import match_topics
 
@@ -29,7 +26,7 @@ def planted_trial(shape: str, seed: int) -> pd.DataFrame:
 
 def held_out_trial(coding: str, terms: int, seed: int) -> pd.DataFrame:
     """Perplexity on the paragraphs of a fifth of the speeches, whole and cut to eight words."""
-    corpus = addresses()
+    corpus = dataset("state_of_the_union")[::2]  # every second paragraph, to halve the time
     speeches, year = corpus.metadata["speech"], corpus.metadata["year"]
     chosen = np.random.RandomState(seed).permutation(sorted(set(speeches)))[::5]
     train, test = corpus[~speeches.isin(chosen)], corpus[speeches.isin(chosen)]
@@ -39,12 +36,6 @@ def held_out_trial(coding: str, terms: int, seed: int) -> pd.DataFrame:
     scores = [float(tl.perplexity(model, texts, covariates=known)) for texts in (test, openings)]
     columns = ["coding", "terms", "seed", "paragraphs", "openings"]
     return pd.DataFrame([(coding, terms, seed, *scores)], columns=columns)
-
-
-@cache
-def addresses() -> Corpus:
-    """Every second paragraph, to halve the time."""
-    return tl.datasets.state_of_the_union()[::2]
 
 
 if __name__ == "__main__":

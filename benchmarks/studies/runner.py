@@ -2,13 +2,22 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import pandas as pd
 
+import topiclab as tl
 from topiclab.analysis.refits import run_fits
+from topiclab.corpus.corpus import Corpus
 from topiclab.teaching.experiments import RESULTS
 
 FIRST_SEED = 1000  # the tests and the chapters use seeds below this
+
+
+@cache
+def dataset(name: str) -> Corpus:
+    """One of the book's corpora, read once in each process."""
+    return getattr(tl.datasets, name)()
 
 
 def run(name: str, trial: Callable[..., pd.DataFrame], jobs: Sequence[tuple]) -> pd.DataFrame:

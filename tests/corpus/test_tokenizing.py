@@ -41,3 +41,7 @@ def test_a_long_korean_text_loses_no_word_where_it_is_cut():
 @given(st.text("abé'’s1 -_.\n\u0301", max_size=30))
 def test_english_words_do_not_depend_on_korean_being_present(text):
     assert tl.tokenize(text + " 학교에 간다") == [*tl.tokenize(text), "학교"]
+
+
+def test_a_korean_noun_keeps_the_prefix_that_reverses_it():
+    assert tl.tokenize("불공정 거래와 비정규직 문제") == ["불공정", "거래", "비정규직", "문제"]

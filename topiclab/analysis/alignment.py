@@ -37,7 +37,9 @@ def align(first: ProbabilisticModel, second: ProbabilisticModel, threshold: floa
 
     Pairs, splits and merges are proposed, and accepted best first. No topic is used twice.
     """
-    words = pd.Index(first.vocabulary_, dtype=object).union(second.vocabulary_, sort=False)
+    words = pd.Index(first.vocabulary_, dtype=object).intersection(second.vocabulary_, sort=False)
+    if not len(words):
+        raise ValueError("The models have no word in common. Tokenise their texts in one way.")
     a, b = (_heaps(model, words) for model in (first, second))
     pairs = similarity(a, b)
     proposals: list[tuple[float, tuple[int, ...], tuple[int, ...]]]
@@ -57,8 +59,9 @@ def align(first: ProbabilisticModel, second: ProbabilisticModel, threshold: floa
 
 
 def _heaps(model: ProbabilisticModel, words: pd.Index) -> Topics:
-    mass = np.zeros((len(model.topic_share_), len(words)))
-    mass[:, words.get_indexer(model.vocabulary_)] = model.topic_share_[:, None] * model.topic_word_
+    columns = pd.Index(model.vocabulary_, dtype=object).get_indexer(words)
+    mass = model.topic_share_[:, None] * model.topic_word_[:, columns]
+    mass = np.ascontiguousarray(mass / mass.sum())
     return Topics(mass, mass.sum(axis=0))
 
 

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from topiclab.models.covariates import Category, Curve, Number, as_numbers
+from topiclab.analysis.regression import Regression
+from topiclab.models.covariates import (
+    Category,
+    Curve,
+    Design,
+    Number,
+    as_list,
+    as_numbers,
+    column_of,
+)
 
 CURVE_POINTS = 40
 ON_CURVE = " vs the mean of all"
@@ -21,7 +30,41 @@ class Comparison(NamedTuple):
     difference: np.ndarray
 
 
-def comparisons(
+def plan_comparisons(
+    data: pd.DataFrame,
+    covariates: Any,
+    controls: Any = (),
+    baseline: Any = None,
+    units: np.ndarray | None = None,
+) -> tuple[Regression, list[tuple[Any, Comparison, np.ndarray]]]:
+    """The regression, and each comparison with its column and its vector over all the terms."""
+    reported = as_list(covariates)
+    if not reported or not len(data):
+        raise ValueError(f"Name a covariate that has values. The columns are {list(data.columns)}.")
+    design = Design(reported + as_list(controls), data)
+    coders = design.coders[: len(reported)]
+    levels = [v for coder in coders if isinstance(coder, Category) for v in coder.levels.tolist()]
+    if baseline is not None and baseline not in levels:
+        raise ValueError(f"baseline={baseline!r} is not one of the categories {levels[:20]}.")
+    regression = Regression(design.encode(data), np.arange(len(data)) if units is None else units)
+    terms, start = [], 1
+    for coder in coders:
+        is_own = isinstance(coder, Category) and baseline in coder.levels.tolist()
+        values = column_of(data, coder.column)
+        for comparison in _comparisons(coder, values, baseline if is_own else None):
+            difference = np.zeros(len(design.terms))
+            difference[start : start + len(coder.terms)] = comparison.difference
+            if not regression.determines(difference):
+                raise ValueError(
+                    f"The effect of {coder.column!r} cannot be told apart from the other "
+                    "covariates, which fix it. Leave one out; to nest documents, use groups=."
+                )
+            terms.append((coder.column, comparison, difference))
+        start += len(coder.terms)
+    return regression, terms
+
+
+def _comparisons(
     coder: Category | Number | Curve, values: pd.Series, baseline: Any
 ) -> Iterator[Comparison]:
     """Categories against a baseline, a number's slope, or points of a curve against its mean."""

@@ -7,15 +7,15 @@ import pandas as pd
 from scipy import stats
 from sklearn.utils.validation import check_is_fitted
 
-from topiclab.analysis.comparisons import Comparison, comparisons
+from topiclab.analysis.comparisons import plan_comparisons
 from topiclab.analysis.inputs import require_corpus, require_probabilities
-from topiclab.analysis.regression import Contrast, Regression
+from topiclab.analysis.regression import Contrast
 from topiclab.analysis.shares import unbiased_shares
-from topiclab.analysis.stability import Stability, stability
+from topiclab.analysis.stability import Stability, as_refits
 from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.documents import require_aligned
-from topiclab.models.checks import require_between, require_count
-from topiclab.models.covariates import Category, Design, as_list, column_of
+from topiclab.models.checks import require_between
+from topiclab.models.covariates import column_of
 from topiclab.models.probabilistic import ProbabilisticModel
 
 
@@ -61,7 +61,8 @@ def estimate_effect(
             others held fixed. A number gives the change for one unit, a date for one year, and
             a `Smooth` the difference from the mean at up to 40 values that documents have.
         groups: The column, or a label for each document, of the units that are independent:
-            the speech of each paragraph, say, or the author of each post.
+            the speech of each paragraph, say, or the author of each post. `Corpus.passages` are
+            grouped by their source unless this says otherwise.
         controls: More covariates to hold fixed, which are not reported.
         baseline: The category to compare the others with. By default the second of two is
             compared with the first, and each of three or more with all the other documents.
@@ -75,7 +76,8 @@ def estimate_effect(
         A row for each topic and term, with the topic's `name` or else its top words, and with
         shares as proportions: `estimate`, the mean over the
         fits that have the topic; `lower`, `upper`, `std_error` and `p_value`; `p_adjusted`,
-        by Benjamini and Hochberg's method over the whole table; `recurs`, as in `stability`;
+        by Benjamini and Hochberg's method over the whole table; `recurs`, if more than half of
+        the refits have the topic, whole or split;
         `significant`, if it recurs and `p_adjusted` is below 1 − `level`; and a column such as
         `seed_0` for each fit's own estimate. Where a topic splits, its parts are added up. Where
         it merges or has no match, the estimate is NaN.
@@ -87,8 +89,11 @@ def estimate_effect(
     used = model.read(corpus).counts.sum(axis=1) > 0
     if not used.any():
         raise ValueError("No document holds a word that the model knows. Check the corpus.")
-    regression, terms = _regress(corpus, used, as_list(covariates), controls, groups, baseline)
-    fits, maps, recurs = _counterparts(model, corpus, refits, n_jobs)
+    units = _units(corpus, used, groups)
+    regression, terms = plan_comparisons(
+        corpus.metadata[used], covariates, controls, baseline, units
+    )
+    fits, maps, recurs = _counterparts(model, as_refits(model, corpus, refits, n_jobs))
 
     corpus = corpus[used]
     shares = np.hstack(
@@ -139,37 +144,9 @@ def _interval(
     }
 
 
-def _regress(
-    corpus: Corpus, used: np.ndarray, reported: list[Any], controls: Any, groups: Any, baseline: Any
-) -> tuple[Regression, list[tuple[Any, Comparison, np.ndarray]]]:
-    """The regression, and each comparison with its column and its vector over all the terms."""
-    data = corpus.metadata[used]
-    design = Design(reported + as_list(controls), data)
-    coders = design.coders[: len(reported)]
-    levels = [v for coder in coders if isinstance(coder, Category) for v in coder.levels.tolist()]
-    if not reported:
-        raise ValueError(f"Name a covariate. The columns are {list(data.columns)}.")
-    if baseline is not None and baseline not in levels:
-        raise ValueError(f"baseline={baseline!r} is not one of the categories {levels[:20]}.")
-    regression, terms, start = Regression(design.encode(data), _units(corpus, used, groups)), [], 1
-    for coder in coders:
-        is_own = isinstance(coder, Category) and baseline in coder.levels.tolist()
-        values = column_of(data, coder.column)
-        for comparison in comparisons(coder, values, baseline if is_own else None):
-            difference = np.zeros(len(design.terms))
-            difference[start : start + len(coder.terms)] = comparison.difference
-            if not regression.determines(difference):
-                raise ValueError(
-                    f"The effect of {coder.column!r} cannot be told apart from the other "
-                    "covariates, which fix it. Leave one out; to nest documents, use groups=."
-                )
-            terms.append((coder.column, comparison, difference))
-        start += len(coder.terms)
-    return regression, terms
-
-
 def _units(corpus: Corpus, used: np.ndarray, groups: Any) -> np.ndarray:
     """Number the independent units of the documents in use."""
+    groups = corpus.nested_in if groups is None else groups
     if groups is None:
         return np.arange(used.sum())
     if isinstance(groups, str):
@@ -183,21 +160,16 @@ def _units(corpus: Corpus, used: np.ndarray, groups: Any) -> np.ndarray:
 
 
 def _counterparts(
-    model: ProbabilisticModel, corpus: Corpus, refits: int | Stability, n_jobs: int | None
+    model: ProbabilisticModel, refits: Stability | None
 ) -> tuple[list[ProbabilisticModel], list[np.ndarray], np.ndarray]:
     """The fits, matrices that turn their shares into the model's, and which topics recur."""
     K = len(model.topic_names_)
-    if not isinstance(refits, Stability):
-        require_count("refits", refits, least=0)
-        if not refits:
-            return [model], [np.eye(K)], np.ones(K, bool)
-        refits = stability(model, corpus, refits, n_jobs=n_jobs)
-    if not np.array_equal(refits.models[0].topic_word_, model.topic_word_):
-        raise ValueError("refits belongs to another model. Pass tl.stability(model, corpus).")
+    if refits is None:
+        return [model], [np.eye(K)], np.ones(K, bool)
     maps = [np.eye(K), *(np.zeros((len(fit.topic_names_), K)) for fit in refits.models[1:])]
     for fate in refits.matches.itertuples():
         if fate.status in ("recurs", "splits"):
             maps[fate.fit][list(fate.matches), fate.topic] = 1
         else:
             maps[fate.fit][:, fate.topic] = np.nan
-    return refits.models, maps, (refits.table["status"] == "recurs").to_numpy()
+    return refits.models, maps, np.isfinite([to[0] for to in maps[1:]]).mean(axis=0) > 0.5

@@ -23,5 +23,6 @@ def unbiased_shares(model: ProbabilisticModel, corpus: Corpus) -> np.ndarray:
     """Each document's shares, from its words alone."""
     if isinstance(model, WeightedModel):  # no prior shrinks these, and they do not mix counts
         return np.asarray(model.transform(corpus))
-    p_word = model.topic_share_ @ model.topic_word_
-    return unmix(model.read(corpus).counts, model.topic_word_, p_word.clip(1e-300))
+    alive = model.topic_share_ * model.document_lengths_.sum() >= 1  # others are only the prior
+    phi = model.topic_word_ * alive[:, None]
+    return unmix(model.read(corpus).counts, phi, (model.topic_share_ @ phi).clip(1e-300))

@@ -12,7 +12,7 @@ from topiclab.analysis.alignment import align
 from topiclab.analysis.inputs import require_probabilities
 from topiclab.analysis.refits import run_fits, seeds_from
 from topiclab.corpus.corpus import Corpus
-from topiclab.models.base import is_text
+from topiclab.models.base import TopicModel, is_text
 from topiclab.models.checks import require_between, require_count
 from topiclab.models.probabilistic import ProbabilisticModel
 
@@ -24,7 +24,7 @@ class Stability:
     """The fate of the first model's topics in each of the others. It displays as its `table`.
 
     `stability` makes one from refits. Call it with fitted models of your own to compare other
-    settings or vocabularies: words are matched by their spelling.
+    settings or vocabularies: topics are compared on the words that both models know.
 
     Attributes:
         models: The reference model, and then the others.
@@ -49,13 +49,12 @@ class Stability:
     def table(self) -> pd.DataFrame:
         """A row for each topic: how many fits gave each status, and the mean similarity.
 
-        `status` is "recurs" if it did in more than half of them. Otherwise it is the commonest
-        of the other three, and on a tie the worse.
+        `status` is the middle one, in the order recurs, splits, merges, no match: the topic did
+        at least that well in more than half of the fits.
         """
         fates, table = self.matches, self.models[0].topic_table(n=6)
         times = pd.crosstab(fates["topic"], fates["status"]).reindex(columns=STATUSES, fill_value=0)
-        otherwise = times[STATUSES[:0:-1]].idxmax(axis=1)
-        status = otherwise.mask(times["recurs"] > times.sum(axis=1) / 2, "recurs").rename("status")
+        status = (times.cumsum(axis=1) > (len(self.models) - 1) / 2).idxmax(axis=1).rename("status")
         mean = fates.groupby("topic")["similarity"].mean()
         return pd.concat([table["name"], status, times, mean, table["words"]], axis=1)
 
@@ -91,14 +90,27 @@ def stability(
     require_between("threshold", threshold, 0, 1)
     corpus = Corpus.from_texts(corpus) if is_text(corpus) else corpus
     if estimator.__sklearn_is_fitted__():
-        _require_training_corpus(estimator, corpus)
+        require_training_corpus(estimator, corpus)
     else:
         estimator = clone(estimator).fit(corpus)
     jobs = [(corpus, seed) for seed in seeds_from(estimator.seed_ + 1, refits)]
     return Stability([estimator, *run_fits(estimator.refit, jobs, n_jobs)], threshold)
 
 
-def _require_training_corpus(model: ProbabilisticModel, corpus: Any) -> None:
+def as_refits(
+    model: ProbabilisticModel, corpus: Any, refits: int | Stability, n_jobs: int | None
+) -> Stability | None:
+    """The refits that a `refits=` argument asks for, made now or earlier."""
+    if not isinstance(refits, Stability):
+        require_count("refits", refits, least=0)
+        return stability(model, corpus, refits, n_jobs=n_jobs) if refits else None
+    if not np.array_equal(refits.models[0].topic_word_, model.topic_word_):
+        raise ValueError("refits belongs to another model. Pass tl.stability(model, corpus).")
+    return refits
+
+
+def require_training_corpus(model: TopicModel, corpus: Any) -> None:
+    """Refuse other documents, or the same ones under other filters."""
     counts = model.read(corpus).counts
     if not (
         np.array_equal(getattr(corpus, "vocabulary", model.vocabulary_), model.vocabulary_)
@@ -106,6 +118,6 @@ def _require_training_corpus(model: ProbabilisticModel, corpus: Any) -> None:
         and np.array_equal(counts.sum(axis=0), model.word_counts_)
     ):
         raise ValueError(
-            "Refits need the documents that the model was fitted on, with the same filters. To "
+            "This needs the documents that the model was fitted on, with the same filters. To "
             "estimate effects in other documents, pass refits=tl.stability(model, training_corpus)."
         )

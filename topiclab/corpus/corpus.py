@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from copy import copy
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,8 @@ from sklearn.utils import check_random_state
 from topiclab.corpus.counting import Counted, clean_words, count_words, counts_of, match_columns
 from topiclab.corpus.documents import as_metadata, as_texts, require_same_order, require_unique
 from topiclab.corpus.filters import FILTERS, KEPT, as_stop_list, judge_words
+from topiclab.corpus.passages import cut_passages
+from topiclab.corpus.phrases import PhraseTokenizer
 from topiclab.corpus.stop_words import STOP_WORDS
 from topiclab.corpus.tokenizing import Tokenizer, tokenize, tokenize_all
 from topiclab.progress import progress
@@ -31,6 +34,8 @@ class Corpus:
         texts: The original texts, or None.
         tokenizer: The function that models apply to new text, or None.
         stop_words: The stop list in force.
+        min_df, max_df: The other filters in force.
+        nested_in: For passages, the metadata column of their sources. Otherwise None.
     """
 
     def __init__(
@@ -49,6 +54,9 @@ class Corpus:
         self.counts, self.vocabulary = counted.counts, counted.words
         self.metadata, self.texts, self.tokenizer = metadata, texts, tokenizer
         self.stop_words: frozenset[str] = frozenset()
+        self.min_df: float = 1
+        self.max_df: float = 1.0
+        self.nested_in: str | None = None
 
     @classmethod
     def from_texts(
@@ -75,11 +83,21 @@ class Corpus:
             stop_words: Words to drop, spelled as the tokenizer returns them, or None.
             tokenizer: A function from a string to a list of words. The default is `tokenize`.
         """
+        corpus = cls.unfiltered_texts(texts, tokenizer or tokenize, metadata, ids)
+        return corpus.filter(min_df=min_df, max_df=max_df, stop_words=stop_words)
+
+    @classmethod
+    def unfiltered_texts(
+        cls,
+        texts: Iterable[str | None],
+        tokenizer: Tokenizer,
+        metadata: Any = None,
+        ids: Any = None,
+    ) -> Self:
+        """Tokenise and count, for a fitted model to read. The texts may hold no word at all."""
         strings = as_texts(texts)
         table = as_metadata(metadata, ids, len(strings), texts)
-        tokenizer = tokenizer or tokenize
-        corpus = cls(count_texts(strings, tokenizer), table, strings, tokenizer)
-        return corpus.filter(min_df=min_df, max_df=max_df, stop_words=stop_words)
+        return cls(count_texts(strings, tokenizer), table, strings, tokenizer)
 
     @classmethod
     def from_tokens(
@@ -160,10 +178,52 @@ class Corpus:
         new = copy(self)
         new.metadata = self.metadata.copy()
         new.stop_words = as_stop_list(stop_words)
-        new._verdicts = judge_words(*self.unfiltered(), new.stop_words, min_df, max_df)
+        new.min_df, new.max_df = min(5, 1 + len(self) // 500) if min_df is None else min_df, max_df
+        new._verdicts = judge_words(*self.unfiltered(), new.stop_words, new.min_df, max_df)
         new.vocabulary = self.counted.words[new._verdicts == KEPT]
         new.counts = match_columns(*self.unfiltered(), new.vocabulary)
         return new
+
+    def retokenize(self, phrases: Iterable[str] = (), ignore: Iterable[str] = ()) -> Self:
+        """Tokenise again, keeping these phrases whole and leaving these passages out.
+
+        They add to any that the corpus already has. See `PhraseTokenizer`.
+        """
+        old = PhraseTokenizer() if self.tokenizer is tokenize else self.tokenizer
+        if not isinstance(old, PhraseTokenizer):
+            raise ValueError("This needs the default tokenizer. Add the phrases to your own.")
+        new = PhraseTokenizer(phrases, ignore)
+        both = PhraseTokenizer(old.phrases + new.phrases, old.ignore + new.ignore)
+        return self._from_new_texts(self._texts(), self.metadata, both)
+
+    def passages(self, max_words: int = 200) -> Self:
+        """Cut each text into passages of at most this many words, between sentences if possible.
+
+        A passage keeps its document's metadata, and gains `source_id` and `passage` (from 0).
+        `split` and `estimate_effect` then treat the passages of one source as one unit.
+        """
+        if not isinstance(max_words, int | np.integer) or max_words < 1:
+            raise ValueError(f"max_words must be a whole number, 1 or more, not {max_words!r}.")
+        if {"source_id", "passage"} & set(self.metadata):
+            raise ValueError("The metadata already has a column source_id or passage. Rename it.")
+        parts = [cut_passages(text, max_words) for text in self._texts()]
+        table = self.metadata.iloc[np.repeat(np.arange(len(self)), [len(p) for p in parts])]
+        numbers = [number for own in parts for number in range(len(own))]
+        table = table.assign(source_id=list(table.index), passage=numbers)
+        table.index = [f"{source}/{n}" for source, n in zip(table.index, numbers, strict=True)]
+        new = self._from_new_texts(as_texts(chain.from_iterable(parts)), table, self.tokenizer)
+        new.nested_in = "source_id"
+        return new
+
+    def _texts(self) -> np.ndarray:
+        if self.texts is None:
+            raise ValueError("This corpus has no texts. Build it with from_texts or read_corpus.")
+        return self.texts
+
+    def _from_new_texts(self, texts: np.ndarray, metadata: pd.DataFrame, tokenizer: Any) -> Self:
+        new = type(self)(count_texts(texts, tokenizer), metadata, texts, tokenizer)
+        new.nested_in = self.nested_in
+        return new.filter(min_df=self.min_df, max_df=self.max_df, stop_words=self.stop_words)
 
     def unfiltered(self) -> tuple[csr_array, np.ndarray]:
         """Return the counts and the words as they were before any filter."""
@@ -192,15 +252,17 @@ class Corpus:
 
         Both parts keep the vocabulary, and their documents keep their order.
         """
+        sources = self.metadata[self.nested_in] if self.nested_in else np.arange(len(self))
+        unit, n_units = pd.factorize(sources)[0], len(set(sources))
         n_test = (
-            test_size if isinstance(test_size, int | np.integer) else round(test_size * len(self))
+            test_size if isinstance(test_size, int | np.integer) else round(test_size * n_units)
         )
-        if not 0 < n_test < len(self):
+        if not 0 < n_test < n_units:
             raise ValueError(
-                f"test_size={test_size} puts {n_test} of {len(self)} documents in the test set. "
+                f"test_size={test_size} puts {n_test} of {n_units} documents in the test set. "
                 "Each part needs at least one."
             )
-        in_test = check_random_state(random_state).permutation(len(self)) < n_test
+        in_test = check_random_state(random_state).permutation(n_units)[unit] < n_test
         return self[~in_test], self[in_test]
 
     def to_frame(self) -> pd.DataFrame:
@@ -229,4 +291,8 @@ class Corpus:
 
 def count_texts(texts: np.ndarray, tokenizer: Tokenizer) -> Counted:
     """Tokenise the texts and count their words."""
-    return count_words(progress(tokenize_all(list(texts), tokenizer), "Tokenising", len(texts)))
+    if type(tokenizer) is PhraseTokenizer:
+        words = tokenizer.tokenize_all(list(texts))
+    else:
+        words = tokenize_all(list(texts), tokenizer)
+    return count_words(progress(words, "Tokenising", len(texts)))

@@ -26,13 +26,11 @@ def judge_words(
     counts: csr_array,
     words: np.ndarray,
     stop_words: frozenset[str],
-    min_df: float | None,
+    min_df: float,
     max_df: float,
 ) -> np.ndarray:
     """Return, for each word, "kept" or the name of the first filter that removes it."""
     n_documents = counts.shape[0]
-    if min_df is None:
-        min_df = min(5, 1 + n_documents // 500)
     frequency = document_frequency(counts)
     removed = [
         np.array([word in stop_words for word in words], dtype=bool),

@@ -25,8 +25,9 @@ NOUN_TAGS = ("NNG", "NNP")  # Kiwi's common and proper nouns
 def tokenize(text: str) -> list[str]:
     """Return the words of `text`, in order. This is the default tokeniser.
 
-    Korean is analysed into morphemes, and its nouns are kept. Any other script gives its
-    lower-cased words of two characters or more. Numbers and punctuation are dropped.
+    Korean is analysed into morphemes, and its nouns are kept, with their prefixes. Any other
+    script gives its lower-cased words of two characters or more. Numbers and punctuation are
+    dropped.
     """
     return next(tokenize_all([text]))
 
@@ -36,7 +37,7 @@ def tokenize_all(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> Itera
     if tokenizer is not tokenize:
         yield from map(tokenizer, texts)
         return
-    texts = [_normalize(text) for text in texts]
+    texts = [normalize(text) for text in texts]
     korean = [PIECE.findall(t) if not t.isascii() and HANGUL.search(t) else [] for t in texts]
     if any(korean):
         analyses = _kiwi().tokenize(chain.from_iterable(korean))
@@ -49,7 +50,7 @@ def tokenize_all(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> Itera
             yield list(chain.from_iterable(map(words_in, text.split())))
 
 
-def _normalize(text: str) -> str:
+def normalize(text: str) -> str:
     """Give one spelling to what looks the same: accents, ligatures, case, apostrophes."""
     text = text.replace("’", "'").replace("\N{SOFT HYPHEN}", "")
     text = text.replace("™", " ").replace("#", " ")  # Kiwi would skip a hashtag's words
@@ -58,13 +59,15 @@ def _normalize(text: str) -> str:
 
 def _nouns_and_words(text: str, morphemes: list[Any]) -> list[str]:
     found = [(match.start(), match.group()) for match in WORD.finditer(text)]
-    previous_tag = ""
+    previous_tag, prefix = "", ""
     for morpheme in morphemes:
         # Kiwi can take 법 "law" for the grammatical 법 of 흐르는 법, which follows a verb.
         is_law = morpheme.form == "법" and previous_tag != "ETM"
         if morpheme.tag in NOUN_TAGS or is_law:
-            found += [(morpheme.start, noun) for noun in HANGUL.findall(morpheme.form)]
-        previous_tag = morpheme.tag
+            found += [(morpheme.start, noun) for noun in HANGUL.findall(prefix + morpheme.form)]
+        # Without its prefix, 불공정 "unfairness" would be counted as 공정 "fairness".
+        is_prefix = morpheme.tag == "XPN" and HANGUL.match(text, morpheme.end)
+        previous_tag, prefix = morpheme.tag, prefix + morpheme.form if is_prefix else ""
     return [word for _, word in sorted(found, key=lambda pair: pair[0])]
 
 

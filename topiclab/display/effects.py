@@ -87,7 +87,9 @@ def _curves(effects: pd.DataFrame) -> np.ndarray:
         ax.vlines(x, 100 * rows["lower"], 100 * rows["upper"], color=topic_color(k), alpha=0.5)
         _draw_marks(ax, x, 100 * rows["estimate"].to_numpy(), rows, size=10)
         time_ticks(ax, isinstance(x, pd.DatetimeIndex))
-    label_axes(axes[0], str(effects["covariate"].iloc[0]), "percentage points from the mean")
+    label_axes(
+        axes[0], str(effects["covariate"].iloc[0]), "difference from the mean\n(percentage points)"
+    )
     return axes
 
 

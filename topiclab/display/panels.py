@@ -37,7 +37,7 @@ def titled_panels(titles: Sequence[str], columns: int, height: float, **shared: 
 def label_axes(ax: Axes, x: str, y: str) -> None:
     """Label the figure that holds this panel."""
     ax.figure.supxlabel(x, size="medium", **plain_text())
-    ax.figure.supylabel(y, size="medium", **plain_text())
+    ax.figure.supylabel(y, ma="center", size="medium", **plain_text())
 
 
 def time_ticks(ax: Axes, is_date: bool) -> None:

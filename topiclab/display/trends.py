@@ -37,10 +37,10 @@ def plot_trends(
     for ax in axes:
         for before, last in gaps:
             ax.axvspan(
-                x[before] + halves[before], x[last] + halves[last], color="#e4e4e4", zorder=0
+                x[before] + halves[before], x[last] + halves[last], color="#e4e4e4", lw=0, zorder=0
             )
         ax.set_ylim(0, 1.1 * ax.dataLim.y1 or 1)
         time_ticks(ax, isinstance(table.index, pd.DatetimeIndex))
     shaded = " (shaded: no documents)" if len(gaps) else ""
-    label_axes(axes[0], f"{time}{shaded}", "mean share of a document (%)")
+    label_axes(axes[0], f"{time}{shaded}", "mean share (%)")
     return axes

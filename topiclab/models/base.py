@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from topiclab.corpus.corpus import Corpus, count_texts
 from topiclab.corpus.counting import Counted, as_counts, clean_words, match_columns
-from topiclab.corpus.documents import as_texts, require_aligned
+from topiclab.corpus.documents import as_metadata, as_texts, require_aligned
 from topiclab.corpus.tokenizing import Tokenizer
 from topiclab.models.checks import require_count
 from topiclab.models.reading import Readable
@@ -90,6 +90,27 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
         """
         return self._labelled(self._transform(self.read(X)), X)
 
+    def apply(self, X: Any, covariates: Any = None) -> pd.DataFrame:
+        """`document_table` for new documents, with how much of each the model could read.
+
+        `tokens` counts the words that it knows and `unknown` the others, stop words aside.
+        `coverage` is the known share. A document with no known word is flagged as `empty`, and
+        gets no topic and no weights. `covariates` is for DMR, as in its `transform`.
+        """
+        check_is_fitted(self)
+        if is_text(X):
+            X = Corpus.unfiltered_texts(X, self.own_tokenizer())
+        documents = self.read(X, covariates)
+        known = documents.counts.sum(axis=1)
+        coverage = known / (known + documents.unknown).clip(1e-300)
+        sizes = {"tokens": known, "unknown": documents.unknown, "coverage": coverage}
+        scores = np.where(known[:, None] > 0, self._transform(documents), np.nan)
+        if isinstance(X, Corpus):
+            described = describe_documents(X)
+        else:
+            described = as_metadata(None, None, len(known), X)
+        return self._document_rows(scores, sizes | {"empty": known == 0}, known == 0, described)
+
     def _labelled(self, weights: np.ndarray, X: Any) -> Any:
         """Under `set_output`, scikit-learn keeps a table's index, so hand it the corpus's ids."""
         wants_table = getattr(self, "_sklearn_output_config", {}).get("transform") == "pandas"
@@ -146,9 +167,10 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
             )
         if isinstance(X, Corpus):
             return X.unfiltered()
-        return count_texts(as_texts(X), self._tokenizer())[:2]
+        return count_texts(as_texts(X), self.own_tokenizer())[:2]
 
-    def _tokenizer(self) -> Tokenizer:
+    def own_tokenizer(self) -> Tokenizer:
+        """The tokenizer of the training texts, or an error if there is none."""
         if self.tokenizer_ is None:
             raise ValueError(
                 "This model was fitted on ready-made tokens or counts, so it cannot tokenise "

@@ -159,7 +159,7 @@ class SphericalKMeans(WeightedModel, ProbabilisticModel):
         cosines = self._weights(documents) @ self.cluster_centers_.T
         return one_hot(strongest(cosines), cosines.shape[1])
 
-    def _typicality(self) -> np.ndarray:
+    def typicality(self) -> np.ndarray:
         return np.where(self.doc_topic_ > 0, self.cosines_[:, None], -np.inf)
 
 

@@ -155,7 +155,7 @@ class LSA(WeightedModel):
         """
         check_is_fitted(self)
         if is_text(X):
-            texts, tokenizer = as_texts(X), self._tokenizer()
+            texts, tokenizer = as_texts(X), self.own_tokenizer()
             unlabelled = pd.DataFrame(index=self._next_ids(len(texts)))
             X = Corpus(count_texts(texts, tokenizer), unlabelled, texts)
         elif self.idf_ is not None and not isinstance(X, Corpus):

@@ -164,7 +164,7 @@ class NMF(WeightedModel, ProbabilisticModel):
     def _transform(self, documents: NewDocuments) -> np.ndarray:
         return as_probabilities(self._encode(documents), self.components_)[0]
 
-    def _typicality(self) -> np.ndarray:
+    def typicality(self) -> np.ndarray:
         return np.where(self.weights_ > 0, self.doc_topic_, -np.inf)
 
     def _strengths(self) -> tuple[float, float]:

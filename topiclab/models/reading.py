@@ -63,7 +63,7 @@ class Readable:
         check_is_fitted(self)
         require_count("n", n)
         usable = np.flatnonzero(self.document_lengths_)
-        scores = self._typicality()
+        scores = self.typicality()
         rows = np.array([usable[rank_descending(column[usable], n)] for column in scores.T])
         topics, ranks = np.indices(rows.shape).reshape(2, -1)
         rows = rows.ravel()
@@ -89,17 +89,21 @@ class Readable:
         An empty document is flagged. It has no strongest topic, nor has one with no weights.
         """
         check_is_fitted(self)
-        scores, empty = self.document_scores(), self.document_lengths_ == 0
-        weightless = ~scores.any(axis=1) | np.isinf(self._typicality()).all(axis=1)
-        best = pd.Series(strongest(abs(scores)), dtype="Int64").mask(empty | weightless)
+        sizes = {"tokens": self.document_lengths_, "empty": self.document_lengths_ == 0}
+        blank = sizes["empty"] | np.isinf(self.typicality()).all(axis=1)
+        return self._document_rows(self.document_scores(), sizes, blank, self.documents_)
+
+    def _document_rows(
+        self, scores: np.ndarray, sizes: dict[str, Any], blank: np.ndarray, metadata: pd.DataFrame
+    ) -> pd.DataFrame:
+        best = pd.Series(strongest(abs(scores)), dtype="Int64").mask(blank | ~scores.any(axis=1))
         own = {
             "topic": best,
             "name": best.map(dict(enumerate(self.topic_names_))),
-            "tokens": self.document_lengths_,
-            "empty": empty,
+            **sizes,
             **dict(zip(self.get_feature_names_out(), scores.T, strict=True)),
         }
-        return self._with_metadata(pd.DataFrame(own), slice(None)).set_axis(self.documents_.index)
+        return _beside(pd.DataFrame(own), metadata).set_axis(metadata.index)
 
     def name_topics(self, names: Mapping[int, str] | Sequence[str]) -> Self:
         """Name the topics, from a full list or from a `{topic: name}` dict of some of them."""
@@ -118,8 +122,8 @@ class Readable:
         return self
 
     def topic_labels(self) -> list[str]:
-        """Each topic's name or, if it has none, its three top words."""
-        table = self.topic_table(n=3)
+        """Each topic's name or, if it has none, its three most relevant words."""
+        table = self.topic_table(n=3, relevance=0.6 if hasattr(self, "topic_word_") else 1)
         return [name or words for name, words in zip(table["name"], table["words"], strict=True)]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -127,13 +131,12 @@ class Readable:
         check_is_fitted(self)
         return np.array([f"topic_{k}" for k in range(len(self.topic_share_))], dtype=object)
 
-    def _typicality(self) -> np.ndarray:
+    def typicality(self) -> np.ndarray:
+        """The (D, K) scores by which documents are ranked, with −∞ for one outside a topic."""
         return self.document_scores()
 
     def _with_metadata(self, table: pd.DataFrame, rows: Any) -> pd.DataFrame:
-        metadata = self.documents_.iloc[rows].reset_index(drop=True)
-        clashes = {name: f"{name}_metadata" for name in table}
-        return pd.concat([table, metadata.rename(columns=clashes)], axis=1)
+        return _beside(table, self.documents_.iloc[rows])
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """In a notebook, a fitted model shows its topics."""
@@ -150,3 +153,8 @@ class Readable:
                 "text/html": f'<div class="tex2jax_ignore mathjax_ignore"><p><code>'
                 f"{escape(repr(self))}</code>: {size}</p>{table.to_html(border=0)}</div>",
             }
+
+
+def _beside(table: pd.DataFrame, metadata: pd.DataFrame) -> pd.DataFrame:
+    clashes = {name: f"{name}_metadata" for name in table}
+    return pd.concat([table, metadata.reset_index(drop=True).rename(columns=clashes)], axis=1)

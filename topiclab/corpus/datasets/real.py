@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import PurePosixPath
 
 import pandas as pd
 
+from topiclab.atomic import replacing
 from topiclab.corpus import tokenizing
 from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.datasets.wheels import Wheel, data_folder, open_wheel
@@ -115,8 +115,6 @@ def _cached_tokens(texts: list[str]) -> list[list[str]]:
         return json.loads(path.read_bytes())
     tokens = list(progress(tokenizing.tokenize_all(texts), "Tokenising", len(texts)))
     # A classroom's shared folder may be read-only, which costs only the time saved.
-    with suppress(OSError), TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        draft.write_text(json.dumps(tokens, ensure_ascii=False), encoding="utf-8")
-        draft.replace(path)
+    with suppress(OSError), replacing(path) as file:
+        file.write(json.dumps(tokens, ensure_ascii=False).encode())
     return tokens

@@ -1,10 +1,9 @@
 """`tl.ldavis`, and the panel that it returns."""
 
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
+from topiclab.atomic import PathName, replacing
 from topiclab.display.ldavis import page
 from topiclab.display.ldavis.inputs import ARRAYS, from_arrays, from_model
 from topiclab.display.ldavis.layout import LAYOUTS, jensen_shannon
@@ -26,9 +25,10 @@ class Panel:
     data: dict[str, Any]
     html: str
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: PathName) -> None:
         """Write the panel as one HTML file."""
-        Path(path).write_text(self.html, encoding="utf-8")
+        with replacing(path) as file:
+            file.write(self.html.encode())
 
     def _repr_html_(self) -> str:
         return page.frame(self.html, self.data)

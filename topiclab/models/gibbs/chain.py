@@ -75,9 +75,16 @@ class Chain:
         """Each token's topic: document by document, and within one in the order of the columns."""
         state = self.state
         z = state.topics[state.list_start[state.words] + state.slots]
-        documents = np.repeat(np.arange(len(state.n_dk)), np.diff(state.doc_start))
-        order = np.argsort(documents * len(self.columns) + self.columns[state.words], kind="stable")
-        return z[order].astype(np.int32)
+        return z[self.column_order()].astype(np.int32)
+
+    def documents(self) -> np.ndarray:
+        """The document of each of the state's tokens."""
+        return np.repeat(np.arange(len(self.n_dk)), np.diff(self.state.doc_start))
+
+    def column_order(self) -> np.ndarray:
+        """Where in the state each token of `assignments` is."""
+        keys = self.documents() * len(self.columns) + self.columns[self.state.words]
+        return np.argsort(keys, kind="stable")
 
     def log_joint(self, alpha: np.ndarray, prior_of: np.ndarray, beta: float) -> float:
         """log P(Z) + log P(W | Z), with θ and φ integrated out. A count of zero adds nothing."""

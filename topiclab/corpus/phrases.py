@@ -1,0 +1,77 @@
+"""The default tokeniser, with some phrases kept whole and some passages left out."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from topiclab.corpus.tokenizing import HANGUL, normalize, tokenize_all
+
+JOINERS = r"[\s\-‐–]"
+OTHER_LETTER = r"[^\W가-힣]"  # a Korean particle may follow any word
+
+
+class PhraseTokenizer:
+    """The default tokeniser, taught a corpus's own phrases. It is saved with a model.
+
+    Args:
+        phrases: Compounds and phrases to keep as one word, such as "미세먼지" or "health care".
+            Case, hyphens and the spacing of a Korean compound do not matter.
+        ignore: Passages to remove first, such as a disclaimer that many documents repeat.
+    """
+
+    def __init__(self, phrases: Iterable[str] = (), ignore: Iterable[str] = ()) -> None:
+        self.phrases, self.ignore = _cleaned(phrases, "phrases"), _cleaned(ignore, "ignore")
+
+    def __call__(self, text: str) -> list[str]:
+        return next(self.tokenize_all([text]))
+
+    def tokenize_all(self, texts: Sequence[str]) -> Iterator[list[str]]:
+        """Yield each text's words. A made-up word stands in for a phrase meanwhile."""
+        stand_in = {_letters(phrase): f"zq{i}qz" for i, phrase in enumerate(self.phrases)}
+        phrase_of = {stand_in[_letters(phrase)]: phrase for phrase in self.phrases}
+        ignored = _any_of(self.ignore, r"\s+", spaced=False)
+        kept = _any_of(self.phrases, f"{JOINERS}+", spaced=True)
+
+        def prepare(text: str) -> str:
+            text = ignored.sub(" ", normalize(text))
+            return kept.sub(lambda match: " " + stand_in[_letters(match.group())], text)
+
+        for words in tokenize_all([prepare(text) for text in texts]):
+            yield [phrase_of.get(word, word) for word in words]
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        return f"PhraseTokenizer(phrases={self.phrases}, ignore={self.ignore})"
+
+
+def _cleaned(phrases: Any, name: str) -> list[str]:
+    listed = None if isinstance(phrases, str) else list(phrases)
+    if listed is None or not all(isinstance(p, str) and _letters(p) for p in listed):
+        raise ValueError(f"{name} must be a list of strings, none of them blank.")
+    return list(dict.fromkeys(" ".join(normalize(phrase).split()) for phrase in listed))
+
+
+def _letters(phrase: str) -> str:
+    return re.sub(JOINERS, "", phrase)
+
+
+def _any_of(phrases: list[str], gap: str, spaced: bool) -> re.Pattern[str]:
+    """Match the longest of these phrases, but never inside a word of a script that has spaces."""
+    patterns = []
+    for phrase in sorted(phrases, key=len, reverse=True):
+        letters = _letters(phrase)
+        if spaced and HANGUL.fullmatch(letters):
+            # A short compound could also be the end of one word and the start of the next.
+            is_long = len(letters) >= 4
+            rest = " ?".join(["", *letters[1:]]) if is_long else " ?".join(phrase[1:].split(" "))
+            patterns.append(letters[0] + ("" if is_long else "(?<![가-힣].)") + rest)
+        else:
+            words = filter(None, re.split(gap, phrase))
+            first, *others = [[re.escape(letter) for letter in word] for word in words]
+            # The test comes after the first letter, so that `re` can skip ahead to that letter.
+            first[0] += f"(?<!{OTHER_LETTER}{OTHER_LETTER})"
+            body = gap.join("".join(word) for word in [first, *others])
+            patterns.append(f"{body}(?!(?<={OTHER_LETTER}){OTHER_LETTER})")
+    return re.compile("|".join(patterns) or r"\A(?!)")

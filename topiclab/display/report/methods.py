@@ -1,0 +1,93 @@
+"""The paragraph that says how a model was made."""
+
+import platform
+from importlib.metadata import version
+
+import numpy as np
+
+import topiclab
+from topiclab.corpus.corpus import Corpus
+from topiclab.corpus.phrases import PhraseTokenizer
+from topiclab.corpus.tokenizing import HANGUL, tokenize
+from topiclab.models.base import TopicModel
+
+DESCRIPTIONS = {
+    "LSA": "latent semantic analysis",
+    "PLSA": "probabilistic latent semantic analysis, by expectation–maximisation",
+    "LDA": "latent Dirichlet allocation, by collapsed Gibbs sampling",
+    "DMR": "Dirichlet-multinomial regression, by collapsed Gibbs sampling",
+    "NMF": "non-negative matrix factorisation",
+    "SphericalKMeans": "spherical k-means",
+}
+LIBRARIES = ["numpy", "scipy", "numba", "scikit-learn", "pandas"]
+
+
+def describe_model(model: TopicModel) -> str:
+    """The kind of model, in words."""
+    return DESCRIPTIONS.get(type(model).__name__, type(model).__name__)
+
+
+def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
+    """Enough for a reader to repeat the fit. `seeds` are those of any refits."""
+    is_korean = any(map(HANGUL.search, corpus.vocabulary))
+    settings = {
+        k: v for k, v in model.get_params().items() if k not in ("n_topics", "random_state")
+    }
+    listed = ", ".join(f"{k}={_brief(v)}" for k, v in settings.items() if v is not None)
+    libraries = ", ".join(
+        f"{name} {version(name)}" for name in LIBRARIES + ["kiwipiepy"] * is_korean
+    )
+    sentences = [
+        f"The corpus has {len(corpus):,} documents, of which {corpus.is_empty.sum():,} hold no "
+        "word of the vocabulary.",
+        *_preparation(corpus, is_korean),
+        f"That left {corpus.shape[1]:,} words and {corpus.counts.sum():,.0f} tokens.",
+        f"We fitted {len(model.topic_names_)} topics with {describe_model(model)} ({listed}), "
+        f"from seed {model.seed_}.",
+    ]
+    if hasattr(model, "beta_"):
+        sentences.append(
+            f"The chain ran for {len(model.history_):,} sweeps, and ended with β = {model.beta_:g}."
+        )
+    if seeds:
+        sentences.append(
+            f"To see which topics recur, we refitted from seeds {', '.join(map(str, seeds))}."
+        )
+    sentences.append(
+        f"The software was topiclab {topiclab.__version__}, with Python "
+        f"{platform.python_version()}, {libraries}."
+    )
+    return " ".join(sentences)
+
+
+def _preparation(corpus: Corpus, is_korean: bool) -> list[str]:
+    tokenizer, said = corpus.tokenizer, []
+    if corpus.nested_in:
+        said.append(f"They are passages of {corpus.metadata[corpus.nested_in].nunique():,} texts.")
+    if tokenizer is tokenize or isinstance(tokenizer, PhraseTokenizer):
+        nouns = ", and Korean was reduced to its nouns by the Kiwi analyser" * is_korean
+        said.append(f"Texts were lower-cased and cut into words, without numbers{nouns}.")
+    else:
+        said.append("The words were not cut by topiclab's own tokeniser.")
+    if isinstance(tokenizer, PhraseTokenizer):
+        counts = f"Phrases kept whole: {len(tokenizer.phrases)}"
+        said.append(f"{counts}; repeated passages removed: {len(tokenizer.ignore)}.")
+    removed = [f"{len(corpus.stop_words):,} stop words"] if corpus.stop_words else []
+    if corpus.min_df != 1 or isinstance(corpus.min_df, float):
+        removed.append(f"words in fewer than {_documents(corpus.min_df)}")
+    if corpus.max_df != 1 or not isinstance(corpus.max_df, float):
+        removed.append(f"words in more than {_documents(corpus.max_df)}")
+    return said + [f"We removed {', and '.join(removed)}."] * bool(removed)
+
+
+def _documents(limit: float) -> str:
+    return (
+        f"{100 * limit:g}% of the documents" if isinstance(limit, float) else f"{limit} documents"
+    )
+
+
+def _brief(setting: object) -> str:
+    is_table = len(getattr(setting, "shape", ())) > 1 or (
+        isinstance(setting, tuple | list) and len(setting) and np.ndim(setting[0])
+    )
+    return "a given matrix" if is_table else repr(setting)
