@@ -24,6 +24,10 @@ parts:
     chapters:
       - file: book/10-evaluation
       - file: book/11-effects
+  - caption: In practice
+    chapters:
+      - file: book/14-own-corpus
+        title: 14. A study of your own
   - caption: Appendices
     chapters:
       - file: book/appendix/notation
@@ -34,5 +38,8 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/guide
+      - file: book/reference/files
+      - file: book/reference/cli
       - file: book/reference/api
+      - file: book/reference/format
       - file: book/reference/benchmarks

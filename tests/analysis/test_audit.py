@@ -46,3 +46,8 @@ def test_counts_alone_can_be_audited():
     assert tl.audit(tl.Corpus.from_counts([[1, 2], [2, 1], [1, 2]], "ab")).duplicates.to_dict() == {
         2: 0
     }
+
+
+def test_a_text_that_excel_cut_short_is_named():
+    texts = ["word " * 9000, ("word " * 9000)[:32_767]]
+    assert tl.audit(tl.Corpus.from_texts(texts)).cut_off.tolist() == [1]

@@ -3,9 +3,11 @@
 import re
 
 import nbformat
+import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
-from tests.samples import ROOT
+from tests.samples import ROOT, themed_texts
 
 CHAPTERS = sorted((ROOT / "book").glob("*.ipynb"))
 
@@ -50,3 +52,16 @@ def test_examples_run(name, capsys, tmp_path, monkeypatch):
     assert printed
     for words in re.findall(r"^\| ((?:\w+, ){4}\w+) \|", text, re.M):  # topics that a page quotes
         assert re.search(words.replace(", ", " +"), printed)
+
+
+def test_the_last_chapter_runs_on_a_reader_s_own_file(tmp_path):
+    texts, themes = themed_texts()
+    days = pd.date_range("2020", periods=len(texts))
+    pd.DataFrame({"Body": texts, "Day": days, "Theme": themes}).to_excel(tmp_path / "mine.xlsx")
+    chapter = nbformat.read(ROOT / "book/14-own-corpus.ipynb", as_version=4)
+    (settings,) = [cell for cell in chapter.cells if cell.source.startswith("FILE = None")]
+    settings.source += f"""
+FILE, TEXT, ID, DATE, CATEGORY = {str(tmp_path / "mine.xlsx")!r}, "Body", None, "Day", "Theme"
+K, NAMES = 3, {{}}"""
+    NotebookClient(chapter).execute()
+    assert any("pizza" in str(cell.get("outputs")) for cell in chapter.cells)

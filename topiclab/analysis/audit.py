@@ -13,6 +13,7 @@ from topiclab.corpus.tokenizing import normalize
 from topiclab.models.covariates import column_of, holds_dates, is_quantity
 
 LONG = 2000  # words
+EXCEL_CELL = 32_767  # characters
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +30,7 @@ class Audit:
         undated: The ids of the documents that have no date.
         gaps: Runs of periods with no documents, longest first: the last document `before`, the
             first `after`, and the number of `periods`.
+        cut_off: The ids of the texts that exactly fill an Excel cell, and so may lack their end.
         long: The ids of the documents of over 2,000 words.
     """
 
@@ -39,6 +41,7 @@ class Audit:
     phrases: pd.DataFrame
     undated: pd.Index
     gaps: pd.DataFrame
+    cut_off: pd.Index
     long: pd.Index
 
     def cleaned(self) -> Corpus:
@@ -58,6 +61,7 @@ class Audit:
         listed = {
             "Empty after filtering": self.empty,
             "Copies of an earlier document": self.duplicates.index,
+            f"Cut off at Excel's limit of {EXCEL_CELL:,} characters": self.cut_off,
             "With no date": self.undated,
             f"Over {LONG:,} words long, and perhaps better as passages": self.long,
         }
@@ -92,10 +96,10 @@ def audit(corpus: Corpus, date: str | None = None) -> Audit:
     else one called "year". `cleaned()` on the result acts on the phrases and the boilerplate.
     """
     require_corpus(corpus)
-    texts = [] if corpus.texts is None else [normalize(text) for text in corpus.texts]
+    raw = [] if corpus.texts is None else list(corpus.texts)
     first = first_copies(corpus)
     is_first = first == np.arange(len(corpus))
-    distinct = [texts[row] for row in np.flatnonzero(is_first)] if texts else []
+    distinct = [normalize(raw[row]) for row in np.flatnonzero(is_first)] if raw else []
     boilerplate = find_boilerplate(distinct)
     boilerplate = boilerplate[~boilerplate["passage"].isin(getattr(corpus.tokenizer, "ignore", []))]
     phrases = find_phrases(corpus[is_first], distinct)
@@ -110,9 +114,12 @@ def audit(corpus: Corpus, date: str | None = None) -> Audit:
             corpus.ids[first[~is_first]].tolist(), corpus.ids[~is_first], name="copy_of"
         ),
         boilerplate=boilerplate,
-        phrases=phrases.loc[[p.replace(" ", "") not in covered for p in phrases["phrase"]]],
+        phrases=phrases.loc[
+            [p.replace(" ", "") not in covered for p in phrases["phrase"]]
+        ].reset_index(drop=True),
         undated=corpus.ids.difference(dated.index, sort=False),
         gaps=_gaps(None if date is None else column_of(dated, date)),
+        cut_off=corpus.ids[[row for row, text in enumerate(raw) if len(text) == EXCEL_CELL]],
         long=corpus.ids[corpus.counted.counts.sum(axis=1) > LONG],
     )
 

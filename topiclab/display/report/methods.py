@@ -38,10 +38,10 @@ def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
         f"{name} {version(name)}" for name in LIBRARIES + ["kiwipiepy"] * is_korean
     )
     sentences = [
-        f"The corpus has {len(corpus):,} documents, of which {corpus.is_empty.sum():,} hold no "
-        "word of the vocabulary.",
+        f"The corpus has {len(corpus):,} documents.",
         *_preparation(corpus, is_korean),
-        f"That left {corpus.shape[1]:,} words and {corpus.counts.sum():,.0f} tokens.",
+        f"That left {corpus.shape[1]:,} words and {corpus.counts.sum():,.0f} tokens, with "
+        f"{corpus.is_empty.sum() or 'no'} empty documents.",
         f"We fitted {len(model.topic_names_)} topics with {describe_model(model)} ({listed}), "
         f"from seed {model.seed_}.",
     ]
