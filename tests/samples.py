@@ -24,6 +24,7 @@ MODELS = {
     "NMF": lambda: tl.NMF(3, random_state=0),
     "KL-NMF": lambda: tl.NMF(3, loss="kl", random_state=0),
     "SphericalKMeans": lambda: tl.SphericalKMeans(3, random_state=0),
+    "OnlineLDA": lambda: tl.OnlineLDA(3, random_state=0),
     "DMR": lambda: tl.DMR(3, max_iter=200, random_state=0),
     "LDA": lambda: tl.LDA(3, max_iter=200, random_state=0),
 }

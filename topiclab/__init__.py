@@ -9,6 +9,7 @@ __version__ = "0.2.0"
 _MODULE_OF = {
     "Corpus": "corpus.corpus",
     "read_corpus": "corpus.files",
+    "stream_corpus": "corpus.files.stream",
     "PhraseTokenizer": "corpus.phrases",
     "STOP_WORDS": "corpus.stop_words",
     "tokenize": "corpus.tokenizing",
@@ -17,6 +18,7 @@ _MODULE_OF = {
     "LSA": "models.lsa",
     "PLSA": "models.plsa",
     "LDA": "models.lda",
+    "OnlineLDA": "models.online",
     "DMR": "models.dmr",
     "Smooth": "models.covariates",
     "NMF": "models.nmf",

@@ -29,6 +29,7 @@ class RoundingDMR(Rounding, tl.DMR):
         tl.PLSA(2, n_init=1),
         RoundingLDA(2, max_iter=20),
         RoundingDMR(2, max_iter=60),
+        tl.OnlineLDA(2),
         tl.NMF(2),
         tl.NMF(2, loss="kl"),
         tl.SphericalKMeans(2, n_init=2),

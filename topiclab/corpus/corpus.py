@@ -10,7 +10,14 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.utils import check_random_state
 
-from topiclab.corpus.counting import Counted, clean_words, count_words, counts_of, match_columns
+from topiclab.corpus.counting import (
+    Counted,
+    clean_words,
+    count_words,
+    counts_of,
+    document_frequency,
+    match_columns,
+)
 from topiclab.corpus.documents import as_metadata, as_texts, require_same_order, require_unique
 from topiclab.corpus.filters import FILTERS, KEPT, as_stop_list, judge_words
 from topiclab.corpus.passages import cut_passages
@@ -179,9 +186,23 @@ class Corpus:
         new.metadata = self.metadata.copy()
         new.stop_words = as_stop_list(stop_words)
         new.min_df, new.max_df = min(5, 1 + len(self) // 500) if min_df is None else min_df, max_df
-        new._verdicts = judge_words(*self.unfiltered(), new.stop_words, new.min_df, max_df)
+        frequency = document_frequency(self.counted.counts)
+        new._verdicts = judge_words(
+            frequency, len(self), self.counted.words, new.stop_words, new.min_df, max_df
+        )
         new.vocabulary = self.counted.words[new._verdicts == KEPT]
         new.counts = match_columns(*self.unfiltered(), new.vocabulary)
+        return new
+
+    def with_vocabulary(self, vocabulary: np.ndarray, stop_words: frozenset[str]) -> Self:
+        """Return these documents in the columns of a vocabulary that was chosen elsewhere."""
+        new = copy(self)
+        new.counts = match_columns(*self.unfiltered(), vocabulary)
+        new.vocabulary, new.stop_words = vocabulary, stop_words
+        words = pd.Index(self.counted.words, dtype=object)
+        new._verdicts = np.select(
+            [words.isin(vocabulary), words.isin(stop_words)], [KEPT, "stop_words"], "min_df"
+        )
         return new
 
     def retokenize(self, phrases: Iterable[str] = (), ignore: Iterable[str] = ()) -> Self:

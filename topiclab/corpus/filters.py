@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from numbers import Integral, Real
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from topiclab.corpus.counting import clean_words, document_frequency
+from topiclab.corpus.counting import clean_words
 
 KEPT = "kept"
 FILTERS = ("stop_words", "min_df", "max_df")
@@ -23,15 +22,14 @@ def as_stop_list(stop_words: Iterable[str] | None) -> frozenset[str]:
 
 
 def judge_words(
-    counts: csr_array,
+    frequency: np.ndarray,
+    n_documents: int,
     words: np.ndarray,
     stop_words: frozenset[str],
     min_df: float,
     max_df: float,
 ) -> np.ndarray:
     """Return, for each word, "kept" or the name of the first filter that removes it."""
-    n_documents = counts.shape[0]
-    frequency = document_frequency(counts)
     removed = [
         np.array([word in stop_words for word in words], dtype=bool),
         frequency < _in_documents("min_df", min_df, n_documents),

@@ -87,6 +87,8 @@ class DMR(GibbsModel):
         learn_beta: Treat `beta` as a starting value, and refit it along with λ.
         max_iter: The number of sweeps.
         random_state: Seeds the chain.
+        n_jobs: Threads, or -1 for all cores. More than one makes the sampler approximate, as each
+            sees the topics' totals a little late. Each number of threads gives its own chain.
 
     Attributes:
         coef_: λ, as a table with a row for each term and a column for each topic. It is on the
@@ -104,6 +106,7 @@ class DMR(GibbsModel):
         learn_beta: bool = True,
         max_iter: int = 1000,
         random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_topics = n_topics
         self.covariates = covariates
@@ -112,6 +115,7 @@ class DMR(GibbsModel):
         self.learn_beta = learn_beta
         self.max_iter = max_iter
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: None = None, covariates: Any = None) -> Self:
         """Fit to a Corpus, texts or a matrix.

@@ -23,6 +23,8 @@ class LDA(GibbsModel):
             sweeps from sweep 50. Pass False to keep them fixed.
         max_iter: The number of sweeps.
         random_state: Seeds the chain. One seed gives one chain on every machine.
+        n_jobs: Threads, or -1 for all cores. More than one makes the sampler approximate, as each
+            sees the topics' totals a little late. Each number of threads gives its own chain.
 
     Attributes:
         alpha_: The final α, one value for each topic.
@@ -37,6 +39,7 @@ class LDA(GibbsModel):
         learn_priors: bool = True,
         max_iter: int = 1000,
         random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_topics = n_topics
         self.alpha = alpha
@@ -44,6 +47,7 @@ class LDA(GibbsModel):
         self.learn_priors = learn_priors
         self.max_iter = max_iter
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def _fit(self, corpus: Corpus) -> None:
         alpha = starting_alpha(self.n_topics) if self.alpha is None else self.alpha

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from topiclab.models.base import NewDocuments, TopicModel
 from topiclab.models.completion import SMOOTHING, split_tokens, token_log_likelihood
 from topiclab.models.ranking import relevance_scores
+from topiclab.models.threads import in_threads
 from topiclab.progress import progress
 
 BATCH_WORDS = 20_000  # small enough that Ctrl-C is heard between batches
@@ -58,7 +59,9 @@ def in_batches(counts: csr_array, infer: Callable[[np.ndarray], np.ndarray]) -> 
     """Stack `infer(rows)` over all the rows of `counts`, a batch at a time."""
     edges = np.flatnonzero(np.diff(counts.indptr[:-1] // BATCH_WORDS)) + 1
     batches = np.split(np.arange(counts.shape[0]), edges)
-    return np.vstack([infer(rows) for rows in progress(batches, "Inferring topics")])
+    if len(batches) == 1:
+        return infer(batches[0])
+    return np.vstack(list(progress(in_threads(infer, batches), "Inferring topics", len(batches))))
 
 
 def normalize_rows(weights: np.ndarray) -> np.ndarray:

@@ -17,13 +17,13 @@ from topiclab.storage.values import Decoder, Encoder
 
 FORMAT = 1
 MANIFEST = "model.json"
-MODELS = ("LSA", "PLSA", "LDA", "DMR", "NMF", "SphericalKMeans")
+MODELS = ("LSA", "PLSA", "LDA", "OnlineLDA", "DMR", "NMF", "SphericalKMeans")
 # Compiled loops trust these shapes, so a file must be checked against them.
 SHAPES = {
     "K": ["topic_names_", "topic_share_", "singular_values_", "topic_prior_", "alpha_"],
     "V": ["word_counts_", "idf_", "word_squares_"],
     "D": ["document_lengths_", "prior_of_", "labels_", "cosines_"],
-    "KV": ["topic_word_", "components_", "cluster_centers_"],
+    "KV": ["topic_word_", "lambda_", "components_", "cluster_centers_"],
     "DK": ["doc_topic_", "weights_", "document_vectors_"],
 }
 

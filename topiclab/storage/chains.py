@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from topiclab.models.gibbs.chain import Chain
+from topiclab.models.gibbs.chain import MAX_THREADS, Chain
 
 
 def chain_parts(chain: Chain) -> tuple[Any, ...]:
@@ -19,16 +19,36 @@ def chain_parts(chain: Chain) -> tuple[Any, ...]:
         (np.ones(len(order), np.int32), cells), (len(state.n_dk), len(chain.columns))
     )
     z = chain.assignments().astype(np.uint16)
-    return counts, z, state.slots[order], len(state.n_k), int(chain.seed), chain.n_sweeps
+    return (
+        counts,
+        z,
+        state.slots[order],
+        len(state.n_k),
+        int(chain.seed),
+        chain.n_sweeps,
+        chain.n_threads,
+    )
 
 
 def rebuild_chain(
-    counts: csr_array, z: np.ndarray, places: np.ndarray, K: int, seed: int, n_sweeps: int
+    counts: csr_array,
+    z: np.ndarray,
+    places: np.ndarray,
+    K: int,
+    seed: int,
+    n_sweeps: int,
+    n_threads: int,
 ) -> Chain:
     """Every count is worked out afresh, so no file can give the sampler an inconsistent state."""
-    if K < 1 or (counts.data < 0).any() or z.dtype != np.uint16 or z.max() >= K:
+    if (
+        K < 1
+        or not 1 <= n_threads <= MAX_THREADS
+        or (counts.data < 0).any()
+        or z.dtype != np.uint16
+        or z.max() >= K
+    ):
         raise ValueError("the chain holds an impossible count or topic")
-    chain = Chain(counts.astype(np.int64), K, seed)
+    chain = Chain(counts.astype(np.int64), K, seed, n_threads)
     state, back = chain.state, np.argsort(chain.column_order())
     z, places, chain.n_sweeps = z[back], places[back], int(n_sweeps)
     pairs, first, pair_of, n = np.unique(state.words.astype(np.int64) * K + z, True, True, True)

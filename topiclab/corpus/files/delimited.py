@@ -2,43 +2,75 @@
 
 import csv
 import io
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from typing import TextIO
 
 import pandas as pd
 
-from topiclab.corpus.files.columns import HEADER_ROWS, as_table, filled, find_header, names_column
+from topiclab.corpus.files.columns import (
+    HEADER_ROWS,
+    as_table,
+    filled,
+    find_column,
+    find_header,
+    names_column,
+    tidy,
+)
 
 ONE_COLUMN = "\x1f"  # a separator that no text holds
 SEPARATORS = (",", "\t", ";", "|", ONE_COLUMN)
+SAMPLE = 5_000_000  # characters, from which the separator is chosen
 Line = tuple[int, list[str]]  # where a row starts, and its cells
 
 
 def read_delimited(content: str, text: str | None) -> pd.DataFrame:
     """The table, by the separator that gives a header with the text column in it."""
-    limit = csv.field_size_limit(2**31 - 1)
-    try:
-        start = content[:5_000_000]
-        separator = max(SEPARATORS, key=lambda mark: _promise(start, mark, text))
+    with _long_cells():
+        separator = _separator(content[:SAMPLE], text)
         lines = _all_lines(content, separator, text)
-    finally:
-        csv.field_size_limit(limit)
     if not lines:
         return pd.DataFrame()
     header = lines[0][1]
-    if text is None or names_column(header, text):
-        _require_aligned(lines)
-    table = as_table(header, [row for _, row in lines[1:]], text)
+    is_header = text is None or names_column(header, text)
+    rows = list(_aligned(lines[1:], len(header))) if is_header else []
+    table = as_table(header, rows, text)
     table.attrs["separator"] = separator
     return table
 
 
+def stream_delimited(file: TextIO, text: str) -> Iterator[str]:
+    """The text column's cells, without ever holding the whole file."""
+    with _long_cells():
+        start = file.readlines(SAMPLE)
+        lines = _lines(chain(start, file), _separator("".join(start), text))
+        top = list(islice(lines, HEADER_ROWS))
+        (_, header), *below = top[find_header([row for _, row in top], text) :] or [(0, [])]
+        names = list(map(tidy, header))
+        column = names.index(find_column(text, names))
+        for row in _aligned(chain(below, lines), len(header)):
+            yield row[column] if column < len(row) else ""
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    limit = csv.field_size_limit(2**31 - 1)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(limit)
+
+
+def _separator(start: str, text: str | None) -> str:
+    return max(SEPARATORS, key=lambda mark: _promise(start, mark, text))
+
+
 def _lines(
-    content: str, separator: str, strict: bool = True, quoted: bool = True
+    content: str | Iterable[str], separator: str, strict: bool = True, quoted: bool = True
 ) -> Iterator[Line]:
     reader = csv.reader(
-        io.StringIO(content),
+        io.StringIO(content) if isinstance(content, str) else content,
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -86,10 +118,10 @@ def _all_lines(content: str, separator: str, text: str | None) -> list[Line]:
     return parse(quoted=True)
 
 
-def _require_aligned(lines: list[Line]) -> None:
+def _aligned(lines: Iterable[Line], width: int) -> Iterator[list[str]]:
     """Refuse rows that a bare separator or line break has cut. Empty last cells may be left off."""
-    width, before = len(lines[0][1]), 0
-    for number, row in lines[1:]:
+    before = 0
+    for number, row in lines:
         is_long = len(row) > width and any(map(str.strip, row[width:]))
         is_rest = len(row) < width and (len(row) == 1 or before + len(row) == width + 1)
         if is_long or is_rest:
@@ -99,3 +131,4 @@ def _require_aligned(lines: list[Line]) -> None:
                 f"{cause}, put it in quotation marks; if the line is a note, delete it."
             )
         before = len(row)
+        yield row

@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -72,8 +73,13 @@ def _shown(cell: Any) -> Any:
 def read_json(content: str) -> pd.DataFrame:
     """One object a line, or one array of objects."""
     is_array = content.lstrip().startswith("[")
-    records = []
-    for number, line in enumerate([content] if is_array else content.split("\n")):
+    records = json_records([content] if is_array else content.split("\n"))
+    return pd.DataFrame(list(records), dtype=object)
+
+
+def json_records(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """The objects on these lines, with their keys tidied."""
+    for number, line in enumerate(lines):
         try:
             found = json.loads(line) if line.strip() else []
         except (json.JSONDecodeError, RecursionError) as error:
@@ -82,8 +88,7 @@ def read_json(content: str) -> pd.DataFrame:
         for record in found if isinstance(found, list) else [found]:
             if not isinstance(record, dict):
                 raise ValueError(f'Line {number + 1} must hold an object, like {{"text": "…"}}.')
-            records.append({tidy(key): value for key, value in record.items()})
-    return pd.DataFrame(records, dtype=object)
+            yield {tidy(key): value for key, value in record.items()}
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from topiclab.corpus.files.raw import read_text, require_size
 from topiclab.corpus.files.values import as_strings, typed
 
 TEXT_FILES = (".txt", ".text", ".md")
+JSON_FILES = (".jsonl", ".ndjson", ".json")
 UNREADABLE = (".xls", ".ods", ".numbers", ".doc", ".docx", ".hwp", ".hwpx", ".pdf", ".zip")
 
 
@@ -91,8 +92,13 @@ def read_documents(
     return Documents(texts, table)
 
 
+def kind_of(path: Path) -> str:
+    """The extension, in lower case and before any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def _read_table(path: Path, text: Any, encoding: str | None, sheet: str | None) -> pd.DataFrame:
-    kind = Path(path.name.lower().removesuffix(".gz")).suffix
+    kind = kind_of(path)
     if path.is_dir():
         return _read_folder(path, encoding)
     if kind in UNREADABLE:
@@ -102,7 +108,7 @@ def _read_table(path: Path, text: Any, encoding: str | None, sheet: str | None) 
     if kind in (".parquet", ".pq"):
         return read_parquet(path)
     content = read_text(path, encoding)
-    if kind in (".jsonl", ".ndjson", ".json"):
+    if kind in JSON_FILES:
         return read_json(content)
     if kind in TEXT_FILES and text is None:
         return pd.DataFrame({"text": content.rstrip().split("\n") if content.strip() else []})

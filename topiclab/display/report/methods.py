@@ -15,6 +15,7 @@ DESCRIPTIONS = {
     "LSA": "latent semantic analysis",
     "PLSA": "probabilistic latent semantic analysis, by expectation–maximisation",
     "LDA": "latent Dirichlet allocation, by collapsed Gibbs sampling",
+    "OnlineLDA": "latent Dirichlet allocation, by online variational Bayes",
     "DMR": "Dirichlet-multinomial regression, by collapsed Gibbs sampling",
     "NMF": "non-negative matrix factorisation",
     "SphericalKMeans": "spherical k-means",

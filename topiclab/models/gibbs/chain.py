@@ -5,10 +5,12 @@ from scipy.sparse import coo_array, csr_array
 from scipy.special import gammaln
 
 from topiclab.corpus.counting import list_tokens, require_whole
+from topiclab.models.gibbs.blocks import Blocks
 from topiclab.models.gibbs.tuned import State, close_gaps, deal_topics, tuned_sweep
 from topiclab.models.kernels import random_bits
 
 MAX_TOPICS = 10_000
+MAX_THREADS = 256
 MAX_TOKENS = 2_000_000_000
 MAX_REPEATS = 2**24  # of one word, or in one document: float32 counts exactly up to here
 
@@ -16,7 +18,7 @@ MAX_REPEATS = 2**24  # of one word, or in one document: float32 counts exactly u
 class Chain:
     """Z for a documents × words matrix of whole counts, starting from random topics."""
 
-    def __init__(self, counts: csr_array, n_topics: int, seed: int) -> None:
+    def __init__(self, counts: csr_array, n_topics: int, seed: int, n_threads: int = 1) -> None:
         require_samplable(counts)
         frequency = counts.sum(axis=0).astype(np.int64)
         if n_topics > MAX_TOPICS:
@@ -25,11 +27,15 @@ class Chain:
             raise ValueError(f"A word occurs over {MAX_REPEATS:,} times. Make it a stop word.")
         # Words are renumbered, commonest first: neighbouring tokens then have lists of
         # similar length, and the busiest lists share the CPU's cache.
-        self.columns = np.argsort(-frequency, kind="stable")
+        # They are dealt in turn into a block for each thread.
+        ranked = np.argsort(-frequency, kind="stable")
+        dealt = [ranked[p::n_threads] for p in range(n_threads)]
+        self.columns, self.n_threads = np.concatenate(dealt), n_threads
         doc_start, words = list_tokens(counts.tocsc()[:, self.columns].tocsr())
         room = -(-np.minimum(frequency[self.columns], n_topics) // 4) * 4
         self.state = State(
-            doc_start,
+            doc_start[:-1],
+            doc_start[1:],
             words,
             slots=np.zeros(len(words), np.uint16),
             list_start=np.concatenate([[0], room.cumsum()]).astype(np.uint32),
@@ -40,6 +46,7 @@ class Chain:
             n_k=np.zeros(n_topics, np.int32),
         )
         self.seed, self.n_sweeps = np.uint64(seed), 0
+        self.blocks = Blocks(self.state, np.cumsum([0, *map(len, dealt)]))
         deal_topics(self.state, self._stream())
 
     def sweep(self, alpha: np.ndarray, prior_of: np.ndarray, beta: float) -> float:
@@ -48,10 +55,11 @@ class Chain:
         `alpha` has a row for each distinct prior, and document d uses row `prior_of[d]`.
         """
         self.n_sweeps += 1
-        gain = tuned_sweep(
-            self.state, alpha.astype(np.float32), prior_of, np.float32(beta), self._stream()
-        )
-        close_gaps(self.state)
+        settings = (alpha.astype(np.float32), prior_of, np.float32(beta), self._stream())
+        if self.n_threads > 1:
+            return self.blocks.sweep(self.state, *settings)
+        gain = tuned_sweep(self.state, *settings)
+        close_gaps(self.state, 0, len(self.columns))
         return gain
 
     def _stream(self) -> np.uint64:
@@ -79,7 +87,7 @@ class Chain:
 
     def documents(self) -> np.ndarray:
         """The document of each of the state's tokens."""
-        return np.repeat(np.arange(len(self.n_dk)), np.diff(self.state.doc_start))
+        return np.repeat(np.arange(len(self.n_dk)), self.state.doc_end - self.state.doc_start)
 
     def column_order(self) -> np.ndarray:
         """Where in the state each token of `assignments` is."""
@@ -92,7 +100,7 @@ class Chain:
         v_beta, counts = len(self.columns) * beta, self.state.counts
         return (
             _log_rising(alpha[prior_of[d], k], self.n_dk[d, k])
-            - _log_rising(alpha.sum(axis=1)[prior_of], np.diff(self.state.doc_start))
+            - _log_rising(alpha.sum(axis=1)[prior_of], self.state.doc_end - self.state.doc_start)
             + _log_rising(beta, counts[counts > 0])
             - _log_rising(v_beta, self.state.n_k)
         )

@@ -4,13 +4,14 @@ from copy import copy, deepcopy
 from typing import Self
 
 import numpy as np
+from joblib import cpu_count
 from sklearn.utils.validation import check_is_fitted
 
 from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.counting import list_tokens
 from topiclab.models.base import NewDocuments, as_history
 from topiclab.models.checks import require_between, require_count, warn_unconverged
-from topiclab.models.gibbs.chain import Chain, require_samplable
+from topiclab.models.gibbs.chain import MAX_THREADS, Chain, require_samplable
 from topiclab.models.gibbs.inference import infer_counts
 from topiclab.models.gibbs.priors import LARGEST, SMALLEST, learn_beta
 from topiclab.models.probabilistic import ProbabilisticModel, in_batches, normalize_rows
@@ -57,6 +58,7 @@ class GibbsModel(ProbabilisticModel):
 
     beta: float
     max_iter: int
+    n_jobs: int | None
     learn_priors = True
 
     @property
@@ -105,7 +107,10 @@ class GibbsModel(ProbabilisticModel):
         require_between("beta", self.beta, SMALLEST, LARGEST)
         if self.n_topics > corpus.counts.sum():
             raise ValueError(f"n_topics={self.n_topics} is more than there are tokens. Use fewer.")
-        self.chain_, self.beta_ = Chain(corpus.counts, self.n_topics, self.seed_), float(self.beta)
+        n_jobs = cpu_count() if self.n_jobs == -1 else 1 if self.n_jobs is None else self.n_jobs
+        require_count("n_jobs", n_jobs)
+        self.chain_ = Chain(corpus.counts, self.n_topics, self.seed_, min(n_jobs, MAX_THREADS))
+        self.beta_ = float(self.beta)
         self.history_ = as_history([], "log P(W, Z)", "sweep")
         self._sample(self.max_iter)
 

@@ -26,7 +26,8 @@ TOKEN = float32(1)
 class State(NamedTuple):
     """Z and its counts. Word w lists its topics from `list_start[w]`, padded with zero counts."""
 
-    doc_start: np.ndarray  # (D + 1,) where each document's tokens begin
+    doc_start: np.ndarray  # (D,) where each document's tokens begin
+    doc_end: np.ndarray  # (D,) and where they end
     words: np.ndarray  # (N,) each token's word
     slots: np.ndarray  # (N,) the place of each token's topic in its word's list
     list_start: np.ndarray  # (V + 1,)
@@ -45,7 +46,7 @@ def tuned_sweep(
 
     Document d has the prior `alpha[prior_of[d]]`.
     """
-    doc_start, words, slots, list_start, list_size, topics, counts, n_dk, n_k = state
+    doc_start, doc_end, words, slots, list_start, list_size, topics, counts, n_dk, n_k = state
     K, v_beta = len(n_k), float32(len(list_size)) * beta
     c, c_group = np.zeros(-(-K // 16) * 16, float32), np.zeros(GROUPS)
     c_out = np.zeros(K, float32)  # c_k as it would be with one token fewer
@@ -57,7 +58,7 @@ def tuned_sweep(
             c_out[k] = _factor(n[k] - TOKEN, a[k], n_k[k] - 1, v_beta)
         c_sum = _sum_groups(c, c_group)
 
-        for i in range(uint64(doc_start[d]), uint64(doc_start[d + 1])):
+        for i in range(uint64(doc_start[d]), uint64(doc_end[d])):
             w = uint64(words[i])
             first = uint64(list_start[w])
             end, slot = first + uint64(list_size[w]), first + uint64(slots[i])
@@ -195,28 +196,29 @@ def _find_slot(
 
 
 @exact
-def close_gaps(state: State) -> None:
-    """Drop the entries whose count has fallen to zero, so that the lists stay short."""
-    _, words, slots, list_start, list_size, topics, counts, _, _ = state
+def close_gaps(state: State, first_word: int, end_word: int) -> None:
+    """Drop the entries whose count has fallen to zero, so that these words' lists stay short."""
+    doc_start, doc_end, words, slots, list_start, list_size, topics, counts, _, _ = state
     moved_to = np.empty_like(topics)
-    for w in range(len(list_size)):
+    for w in range(first_word, end_word):
         first, size = uint64(list_start[w]), uint64(0)
         for j in range(first, first + uint64(list_size[w])):
             n, counts[j], moved_to[j] = counts[j], 0, size
             topics[first + size], counts[first + size] = topics[j], n
             size += uint64(n > 0)
         list_size[w] = size
-    for i in range(len(words)):
-        slots[i] = moved_to[uint64(list_start[words[i]]) + uint64(slots[i])]
+    for d in range(len(doc_start)):
+        for i in range(uint64(doc_start[d]), uint64(doc_end[d])):
+            slots[i] = moved_to[uint64(list_start[words[i]]) + uint64(slots[i])]
 
 
 @exact
 def deal_topics(state: State, seed: uint64) -> None:
     """Fill an empty state: give every token a topic at random."""
-    doc_start, words, slots, list_start, list_size, topics, counts, n_dk, n_k = state
+    doc_start, doc_end, words, slots, list_start, list_size, topics, counts, n_dk, n_k = state
     slot_of = np.zeros((len(list_size), len(n_k)), np.uint16)  # counting from 1; 0 is unlisted
     for d in range(len(n_dk)):
-        for i in range(doc_start[d], doc_start[d + 1]):
+        for i in range(doc_start[d], doc_end[d]):
             w, k = words[i], int(float64(uniform(seed, i)) * len(n_k))
             if not slot_of[w, k]:
                 list_size[w] += 1
