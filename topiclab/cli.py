@@ -127,13 +127,21 @@ def apply(
 ) -> None:
     """Write the topics of new texts, and how much of each the model could read."""
     _require_writable([out], [model, file], force)
+    if out.suffix.lower() != ".csv":
+        raise ValueError(f"--out must end in .csv, unlike {out}.")
     from topiclab.corpus.files.columns import find_column
     from topiclab.corpus.files.reader import read_documents
+    from topiclab.corpus.files.values import as_strings
 
     fitted = tl.load(model)
     texts, metadata = read_documents(file, text, id, encoding, None, date_order, sheet)
-    needed = [coder.column for coder in fitted.design_.coders] if isinstance(fitted, tl.DMR) else []
-    covariates = metadata[[find_column(name, metadata) for name in needed]].set_axis(needed, axis=1)
+    covariates = metadata[[]].copy()
+    for coder in fitted.design_.coders if isinstance(fitted, tl.DMR) else []:
+        values = metadata[find_column(coder.column, metadata)]
+        is_text = hasattr(coder, "levels") and coder.levels.inferred_type == "string"
+        covariates[coder.column] = (
+            as_strings(values) if is_text else values
+        )  # these may all be digits
     corpus = tl.Corpus.unfiltered_texts(texts, fitted.own_tokenizer(), metadata, metadata.index)
     table = fitted.apply(corpus, covariates)
     out.parent.mkdir(parents=True, exist_ok=True)

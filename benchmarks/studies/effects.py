@@ -19,7 +19,7 @@ SETTINGS = {
     "even mixtures": {"alpha": 1.5},
     "nested in 16 authors": {"n_authors": 16},
 }
-REAL = ("paragraphs", "headlines")
+REAL = ("paragraphs", "headlines", "15 paragraphs of 1,000")
 MODELS = {
     "LDA": lambda K, seed: tl.LDA(K, random_state=seed),
     "DMR": lambda K, seed: tl.DMR(K, "group", random_state=seed),
@@ -27,7 +27,7 @@ MODELS = {
 
 
 def composition(model: GibbsModel, in_b: np.ndarray, draws: int = 25) -> pd.DataFrame:
-    """The recipe of stm's estimateEffect, on our sampler: one fit, draws of θ, ordinary errors."""
+    """After stm's estimateEffect, on our sampler: one fit, draws of θ, ordinary errors."""
     chain, rng, found = deepcopy(model.chain_), np.random.RandomState(0), []
     alpha = np.broadcast_to(model.alpha_, model.doc_topic_.shape)
     for _ in range(draws):
@@ -39,7 +39,8 @@ def composition(model: GibbsModel, in_b: np.ndarray, draws: int = 25) -> pd.Data
         pooled = (len(a) * a.var(axis=0) + len(b) * b.var(axis=0)) / (len(theta) - 2)
         found.append((b.mean(axis=0) - a.mean(axis=0), pooled * (1 / len(a) + 1 / len(b))))
     estimates, variances = np.swapaxes(found, 0, 1)
-    mean, reach = estimates.mean(axis=0), 1.96 * np.sqrt(variances.mean(0) + estimates.var(0))
+    between = (1 + 1 / draws) * estimates.var(axis=0, ddof=1)
+    mean, reach = estimates.mean(axis=0), 1.96 * np.sqrt(variances.mean(axis=0) + between)
     return pd.DataFrame({"estimate": mean, "lower": mean - reach, "upper": mean + reach})
 
 
@@ -70,14 +71,17 @@ def shuffled_trial(setting: str, name: str, seed: int) -> pd.DataFrame:
     else:
         corpus, K = planted_groups(seed, **SETTINGS[setting]).corpus, N_TOPICS
     unit = corpus.metadata["author"] if nested else np.arange(len(corpus))
-    corpus.metadata["group"] = rng.permutation(np.resize(["a", "b"], unit.max() + 1))[unit]
+    labels = np.resize(["a", "b"], unit.max() + 1)
+    if setting.startswith("15 "):
+        labels[30:] = "a"
+    corpus.metadata["group"] = rng.permutation(labels)[unit]
     table = both_methods(MODELS[name](K, seed).fit(corpus), corpus, "author" if nested else None)
     return table.assign(setting=setting, model=name, seed=seed)
 
 
 def real_texts(setting: str) -> np.ndarray:
     """State of the Union paragraphs, or the distinct BBC headlines."""
-    if setting == "paragraphs":
+    if "paragraphs" in setting:
         return dataset("state_of_the_union").texts
     return np.array(dataset("bbc_news").metadata["headline"].unique(), dtype=object)
 

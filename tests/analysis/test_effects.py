@@ -162,3 +162,21 @@ def test_bad_input_fails_before_any_refit(planted, arguments, cause, monkeypatch
     corpus.metadata = corpus.metadata.assign(constant=1, twin=group, holed=holed)
     with pytest.raises(ValueError, match=cause):
         tl.estimate_effect(model, corpus, **arguments)
+
+
+def test_a_tiny_random_category_is_seldom_significant(news):
+    corpus, rng = news[::4], np.random.RandomState(0)
+    model, alarms = tl.SphericalKMeans(10, n_init=1, random_state=0).fit(corpus), []
+    for _ in range(30):
+        corpus.metadata["rare"] = rng.permutation(len(corpus)) < 8
+        alarms.append(tl.estimate_effect(model, corpus, "rare", refits=0)["significant"].any())
+    assert np.mean(alarms) <= 0.1
+
+
+def test_copies_of_a_text_are_one_unit_by_default(themed):
+    model = tl.PLSA(3, random_state=0).fit(themed)
+    once, thrice = (
+        tl.estimate_effect(model, themed[np.arange(60).repeat(n)], "theme", refits=0)
+        for n in (1, 3)
+    )
+    assert np.allclose(once["std_error"], thrice["std_error"])

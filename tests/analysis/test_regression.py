@@ -23,6 +23,9 @@ def test_without_groups_it_is_statsmodels_hc2_even_with_a_redundant_column(seed)
     peer = sm.OLS(y, x).fit(cov_type="HC2")
     ours = solve(np.column_stack([x, 1 - x[:, 2]]), y, np.arange(30), np.eye(4)[1])
     assert np.allclose(ours[:2], [peer.params[1], peer.bse[1] ** 2])
+    regression = Regression(x, np.arange(30))
+    pooled = regression.pooled_variance(regression.residuals(y[:, None]))
+    assert np.allclose(ours[2].exposure * pooled, sm.OLS(y, x).fit().bse[1] ** 2)
 
 
 @given(seeds)

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import re
 import unicodedata
 from datetime import datetime
 from pathlib import Path
@@ -64,6 +65,8 @@ def test_what_the_csv_module_writes_comes_back_under_a_title(rows, separator):
         ('text\none, two\n""\n"three, four"\n', ["one, two", "", "three, four"]),
         ('id\ttext\n1\t"Hi" she said\n2\tso "bye"\n', ['"Hi" she said', 'so "bye"']),
         ('id\ttext\n1\t"open\n2\tclosed"\n', ['"open', 'closed"']),
+        ('id\ttext\tg\n1\t"open\ta\n2\t5"\ta\n3\tlast', ['"open', '5"', "last"]),
+        ("id,text\n1,a,\n2,b,\n", ["a", "b"]),
         ("id,text,note\n1,NA\n2,null,x\n", ["NA", "null"]),
         ("id,text\r1," + "long " * 99_999, ["long " * 99_999]),
         (
@@ -71,7 +74,7 @@ def test_what_the_csv_module_writes_comes_back_under_a_title(rows, separator):
             ["café naïve – “déjà vu” à côté"],
         ),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_awkward_tables(read, content, texts):
     assert read(content).texts == texts
@@ -83,6 +86,11 @@ def test_awkward_tables(read, content, texts):
         ("id,body\n1,a\n", {}, r"no column 'text'. The columns are \['id', 'body'\]"),
         ("A list\n\nid;body\n1;a, b, c, d\n2;e\n", {}, r"columns are \['id', 'body'\]"),
         ("id,body\n1,a\n", {"text": None}, "Name the column"),
+        ("id,type,body\n1,link,a\n2,text,b\n3,link,c", {}, "no column 'text'"),
+        ("first one\nsecond one", {"text": None}, "should end in .txt"),
+        ('{"text": {"0": "a", "1": "b"}}', {"name": "a.json"}, "lists or objects"),
+        ("id,text,note\n1,a, b,\n2,c,\n", {}, "Line 2 has 4 cells"),
+        ("text,day\na,2019-04-03 25:99", {"date": "day"}, "is not a date"),
         ("text,text\na,b\n", {}, "2 columns are called"),
         ("id,text\n1,a\n2,b, c\n", {}, "Line 3 has 3 cells"),
         ("id,text,year\n1,a\nb,2020\n", {}, "Line 3 .* a line break"),
@@ -130,6 +138,11 @@ def test_columns_get_their_types_and_codes_keep_their_zeros(read):
         "23 April 2019",
         "Apr 23rd, 2019",
         "23-Apr-19",
+        "2019/04/23 3:05:00 PM GMT+9",
+        "2019-04-23 15:05 EST",
+        "2019년 4월 23일 오후 3시 05분",
+        "20190423150500",
+        "1556031900000",
         "2019-04-23T15:05:00+09:00",
         "4/23/2019 3:05 PM",
         "2019-04-23 오후 3:05:00",
@@ -137,7 +150,11 @@ def test_columns_get_their_types_and_codes_keep_their_zeros(read):
     ],
 )
 def test_date_spellings(spelling):
-    expected = datetime(2019, 4, 23, 15, 5) if ":" in spelling else datetime(2019, 4, 23)
+    expected = (
+        datetime(2019, 4, 23, 15, 5)
+        if re.search(r":|시|\d{9}", spelling)
+        else datetime(2019, 4, 23)
+    )
     assert parse_dates(pd.Series([spelling]), None) == [expected]
 
 
@@ -191,7 +208,7 @@ def test_a_folder_s_sub_folders_become_labels(tmp_path):
     for name, encoding in {**files, ".git/d.txt": "utf-8", "e.pdf": "utf-8"}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("학교 급식 예산을 늘려 주세요", encoding=encoding)
-    with pytest.warns(UserWarning, match="Skipped 1 files, such as e.pdf"):
+    with pytest.warns(UserWarning, match="Skipped 1 files or links, such as e.pdf"):
         corpus = tl.read_corpus(tmp_path)
     assert (
         corpus.ids.tolist() == ["c.txt", "news/b.txt", "교육/a.TXT"] and len(set(corpus.texts)) == 1
@@ -212,3 +229,10 @@ def test_a_column_that_is_nearly_right_gets_a_warning(read):
     with pytest.warns(UserWarning, match="'Left' and 'LEFT'"):
         read("text,side\n" + "a,Left\n" * 9 + "b,LEFT")
     assert read("text,date\na,43558").metadata["date"][0] == datetime(2019, 4, 3)
+
+
+def test_numbers_are_dates_only_where_the_name_says_so(read):
+    content = "text,candidate,파일,month,old\na,23456,23456,2019.10,03-Apr-70\nb,1,2,2019.04,"
+    first = read(content, date="month").metadata.iloc[0].tolist()
+    assert first == [23456, 23456, datetime(2019, 10, 1), datetime(1970, 4, 3)]
+    assert read('{"text": "a"}\n{"Text": "b"}', "a.jsonl").texts == ["a", "b"]

@@ -26,13 +26,20 @@ def test_with_no_phrases_it_is_the_default(text):
     assert tl.PhraseTokenizer()(text) == tl.tokenize(text)
 
 
+def test_a_phrase_is_never_found_inside_other_words():
+    text = "초미세먼지와 행정부 지원자가 대학교 수업을 들었다. York'd"
+    assert tl.PhraseTokenizer(["미세먼지", "정부 지원", "대학교수"])(text) == tl.tokenize(text)
+    assert tl.PhraseTokenizer(["new york"])("New York'd") == ["new york"]
+
+
 def test_retokenizing_keeps_rows_and_filters_and_reaches_new_text():
     texts = ["the health care bill", "", "health care costs", "tax bill"]
     corpus = tl.Corpus.from_texts(texts, ids=list("abcd"), min_df=2).retokenize(["health care"])
     assert corpus.vocabulary.tolist() == ["bill", "health care"] and list(corpus.ids) == list(
         "abcd"
     )
-    assert tl.PLSA(1).fit(corpus).apply(["Health care"])["coverage"].item() == 1
+    for new in (["Health care"], tl.Corpus.from_texts(["Health care"])):
+        assert tl.PLSA(1).fit(corpus).apply(new)["coverage"].item() == 1
     with pytest.raises(ValueError, match="list of strings"):
         corpus.retokenize("health care")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.analysis.inputs import require_corpus
-from topiclab.analysis.repeats import find_boilerplate, find_phrases
+from topiclab.analysis.repeats import find_boilerplate, find_phrases, first_copies
 from topiclab.analysis.trends import periods
 from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.tokenizing import normalize
@@ -47,11 +47,11 @@ class Audit:
     def cleaned(self) -> Corpus:
         """The corpus with the phrases kept whole and the boilerplate left out. No row is dropped.
 
-        Repeated sentences stay if they are over a fifth of the text, for then they are its subject.
+        Repeated sentences stay if they are over half of the text, for then they are its subject.
         """
         repeated = self.boilerplate["passage"].map(len) @ self.boilerplate["documents"]
         distinct = set(() if self.corpus.texts is None else self.corpus.texts)
-        ignore = list(self.boilerplate["passage"]) if repeated < sum(map(len, distinct)) / 5 else []
+        ignore = list(self.boilerplate["passage"]) if repeated < sum(map(len, distinct)) / 2 else []
         if not ignore and self.phrases.empty:
             return self.corpus
         return self.corpus.retokenize(self.phrases["phrase"], ignore)
@@ -124,30 +124,29 @@ def audit(corpus: Corpus, date: str | None = None) -> Audit:
     )
 
 
-def first_copies(corpus: Corpus) -> np.ndarray:
-    """For each document, the row of the first with the same text. An empty one is its own first."""
-    if corpus.texts is not None:
-        keys: list = [" ".join(normalize(text).split()) for text in corpus.texts]
-    else:
-        X = corpus.counted.counts
-        spans = map(slice, X.indptr[:-1], X.indptr[1:])
-        keys = [X.indices[span].tobytes() + X.data[span].tobytes() for span in spans]
-    first: dict = {}
-    return np.array([first.setdefault(key, row) if key else row for row, key in enumerate(keys)])
-
-
 def time_column(corpus: Corpus) -> str | None:
     """The first metadata column that holds dates, or else a numeric one that is called year."""
     columns = {name: values.dropna() for name, values in corpus.metadata.items()}
-    dates = [name for name, values in columns.items() if len(values) and holds_dates(values)]
+    dates = [name for name, values in columns.items() if len(values) and _all_dates(values)]
     years = [n for n, v in columns.items() if str(n).lower() in ("year", "연도") and is_quantity(v)]
     return next(iter(dates + years), None)
+
+
+def _all_dates(values: pd.Series) -> bool:
+    parsed = holds_dates(values) and pd.to_datetime(
+        values, format="ISO8601", utc=True, errors="coerce"
+    )
+    return parsed is not False and bool(parsed.notna().all())
 
 
 def _gaps(times: pd.Series | None) -> pd.DataFrame:
     if times is None or times.empty:
         return pd.DataFrame(columns=["before", "after", "periods"])
-    times = pd.to_datetime(times, format="ISO8601") if holds_dates(times) else times
+    times = (
+        pd.to_datetime(times, format="ISO8601", utc=True).dt.tz_localize(None)
+        if holds_dates(times)
+        else times
+    )
     ends = times.groupby(periods(times)[0]).agg(["min", "max"])
     empty = np.diff(ends.index) - 1
     gaps = {"before": ends["max"].array[:-1], "after": ends["min"].array[1:], "periods": empty}

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from topiclab.analysis.comparisons import plan_comparisons
 from topiclab.analysis.inputs import require_corpus, require_probabilities
 from topiclab.analysis.regression import Contrast
+from topiclab.analysis.repeats import first_copies
 from topiclab.analysis.shares import unbiased_shares
 from topiclab.analysis.stability import Stability, as_refits
 from topiclab.corpus.corpus import Corpus
@@ -53,6 +54,7 @@ def estimate_effect(
     The intervals cover the choice of documents, the uncertainty in each one's θ, and the
     variation between seeds. Shares are estimated from the words alone, without the prior, so
     differences are usually larger than those in `doc_topic_`. Empty documents are left out.
+    For NMF and k-means the outcome is instead what `transform` gives, which is no estimate of θ.
 
     Args:
         model: Any fitted model but LSA.
@@ -61,8 +63,9 @@ def estimate_effect(
             others held fixed. A number gives the change for one unit, a date for one year, and
             a `Smooth` the difference from the mean at up to 40 values that documents have.
         groups: The column, or a label for each document, of the units that are independent:
-            the speech of each paragraph, say, or the author of each post. `Corpus.passages` are
-            grouped by their source unless this says otherwise.
+            the speech of each paragraph, say, or the author of each post. By default,
+            `Corpus.passages` are grouped by their source, and other documents only if their texts
+            are the same.
         controls: More covariates to hold fixed, which are not reported.
         baseline: The category to compare the others with. By default the second of two is
             compared with the first, and each of three or more with all the other documents.
@@ -100,6 +103,7 @@ def estimate_effect(
         [unbiased_shares(fit, corpus) @ to for fit, to in zip(fits, maps, strict=True)]
     )
     residuals = regression.residuals(shares)
+    pooled = regression.pooled_variance(residuals)
     seeds = pd.Index([f"seed_{fit.seed_}" for fit in fits])
     if seeds.has_duplicates:
         seeds = pd.Index([f"{label}_fit_{place}" for place, label in enumerate(seeds)])
@@ -109,7 +113,7 @@ def estimate_effect(
         each = (contrast.weights @ shares).reshape(len(fits), -1)
         own = {"name": names, "covariate": column, "term": comparison.term}
         own |= {"value": pd.Series([comparison.value] * len(recurs), dtype=object)}
-        own |= _interval(each, residuals, contrast, recurs, level)
+        own |= _interval(each, residuals, pooled, contrast, recurs, level)
         if comparison.value is not None:  # two shares differ by at most 1, unlike a slope
             own |= {end: np.clip(own[end], -1, 1) for end in ("estimate", "lower", "upper")}
         tables.append(pd.DataFrame(own | dict(zip(seeds, each, strict=True))))
@@ -126,11 +130,14 @@ def estimate_effect(
 def _interval(
     estimates: np.ndarray,
     residuals: np.ndarray,
+    pooled: np.ndarray,
     contrast: Contrast,
     recurs: np.ndarray,
     level: float,
 ) -> dict[str, np.ndarray]:
-    variances = ((contrast.by_group @ residuals) ** 2).sum(axis=0).reshape(estimates.shape)
+    # A few documents that happen to lack a topic show no variance. The others' is a floor.
+    own = ((contrast.by_group @ residuals) ** 2).sum(axis=0)
+    variances = np.maximum(own, contrast.exposure * pooled).reshape(estimates.shape)
     estimate, variance, df = pool(estimates, variances + 1e-24, contrast.df, recurs)
     error = np.sqrt(variance + contrast.unseen)
     t = stats.t(df * (1 + contrast.unseen / variance) ** 2)  # a bound is known exactly
@@ -148,7 +155,8 @@ def _units(corpus: Corpus, used: np.ndarray, groups: Any) -> np.ndarray:
     """Number the independent units of the documents in use."""
     groups = corpus.nested_in if groups is None else groups
     if groups is None:
-        return np.arange(used.sum())
+        copies = np.arange(len(corpus)) if corpus.texts is None else first_copies(corpus)
+        return pd.factorize(copies[used])[0]
     if isinstance(groups, str):
         labels = column_of(corpus.metadata[used], groups)
     else:

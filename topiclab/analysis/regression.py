@@ -18,6 +18,7 @@ class Contrast(NamedTuple):
 
     weights: np.ndarray  # (D,): the estimate is weights @ y
     by_group: csr_array  # (G, D): its variance is the sum of (by_group @ residuals)²
+    exposure: float  # or else it is this, times the pooled variance
     df: float  # the degrees of freedom of that variance
     unseen: float  # the most that the groups with no residuals could add to it
 
@@ -38,6 +39,13 @@ class Regression:
         """What the covariates leave unexplained in each column of y (D, K)."""
         return y - self.basis @ (self.basis.T @ y)
 
+    def pooled_variance(self, residuals: np.ndarray) -> np.ndarray:
+        """The variance (K,) of a group's mean residual, if it were the same for all groups."""
+        sizes, D = np.bincount(self.groups), len(self.groups)
+        sums = csr_array((np.ones(D), (self.groups, np.arange(D)))) @ residuals
+        spent = min(len(self.sigma) / len(sizes), 0.5)  # the share of the df that the fit used up
+        return (sums**2 / sizes[:, None]).sum(axis=0) / D / (1 - spent)
+
     def determines(self, c: np.ndarray) -> bool:
         """Whether the data fix c · coefficients, although they may not fix the coefficients."""
         return bool(np.linalg.norm(c - self.Vt.T @ (self.Vt @ c)) < 1e-6 * np.linalg.norm(c))
@@ -54,7 +62,9 @@ class Regression:
         df = (squares - lost).sum() ** 2 / spread if spread > 0 else 1.0
         # A share lies between 0 and 1, so its standard deviation is at most a half.
         unseen = ((np.bincount(self.groups, abs(self.lone @ direction)) / 2) ** 2).sum()
-        return Contrast(self.basis @ direction, by_group, max(df, 1.0), unseen)
+        weights = self.basis @ direction
+        exposure = (np.bincount(self.groups, weights) ** 2).sum()
+        return Contrast(weights, by_group, exposure, max(df, 1.0), unseen)
 
 
 def _inflate(Q: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

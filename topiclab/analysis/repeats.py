@@ -1,4 +1,4 @@
-"""What a corpus says again and again: boilerplate, and phrases that the tokeniser splits."""
+"""What a corpus repeats: whole texts, boilerplate, and phrases that the tokeniser splits."""
 
 import re
 from collections import Counter
@@ -8,11 +8,23 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus.corpus import Corpus
-from topiclab.corpus.tokenizing import HANGUL
+from topiclab.corpus.tokenizing import HANGUL, normalize
 
 SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s|[\n\[\]【】]")
 SEARCHED_LETTERS = 10_000_000  # enough text to see how a frequent pair is written
 CANDIDATES = 150
+
+
+def first_copies(corpus: Corpus) -> np.ndarray:
+    """For each document, the row of the first with the same text. An empty one is its own first."""
+    if corpus.texts is not None:
+        keys: list = [" ".join(normalize(text).split()) for text in corpus.texts]
+    else:
+        X = corpus.counted.counts
+        spans = map(slice, X.indptr[:-1], X.indptr[1:])
+        keys = [X.indices[span].tobytes() + X.data[span].tobytes() for span in spans]
+    first: dict = {}
+    return np.array([first.setdefault(key, row) if key else row for row, key in enumerate(keys)])
 
 
 def find_boilerplate(texts: Sequence[str]) -> pd.DataFrame:

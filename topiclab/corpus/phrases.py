@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from topiclab.corpus.tokenizing import HANGUL, normalize, tokenize_all
+from topiclab.corpus.tokenizing import HANGUL, normalize, tokenize, tokenize_all
 
 JOINERS = r"[\s\-‐–]"
+# How a particle, a copula or a verb ending can begin. Anything else continues the word.
+ENDING = "[이가은는을를의에엔도과와만로으께부까처보나라란랑"
+ENDING += "입인일였들등적하한할해했합함되된될됐됩님조마밖뿐]"
 OTHER_LETTER = r"[^\W가-힣]"  # a Korean particle may follow any word
 
 
@@ -34,7 +37,13 @@ class PhraseTokenizer:
 
         def prepare(text: str) -> str:
             text = ignored.sub(" ", normalize(text))
-            return kept.sub(lambda match: " " + stand_in[_letters(match.group())], text)
+            return kept.sub(
+                lambda match: (
+                    f" {stand_in[_letters(match.group())]}"
+                    + " " * text.startswith("'", match.end())
+                ),
+                text,
+            )
 
         for words in tokenize_all([prepare(text) for text in texts]):
             yield [phrase_of.get(word, word) for word in words]
@@ -44,6 +53,12 @@ class PhraseTokenizer:
 
     def __repr__(self) -> str:
         return f"PhraseTokenizer(phrases={self.phrases}, ignore={self.ignore})"
+
+
+def differ_in_phrases(*tokenizers: object) -> bool:
+    """Whether these are all the default tokeniser, but taught different things."""
+    is_ours = all(each is tokenize or type(each) is PhraseTokenizer for each in tokenizers)
+    return is_ours and any(each != tokenizers[0] for each in tokenizers)
 
 
 def _cleaned(phrases: Any, name: str) -> list[str]:
@@ -58,15 +73,14 @@ def _letters(phrase: str) -> str:
 
 
 def _any_of(phrases: list[str], gap: str, spaced: bool) -> re.Pattern[str]:
-    """Match the longest of these phrases, but never inside a word of a script that has spaces."""
+    """Match the longest of these phrases, but never inside a longer word."""
     patterns = []
     for phrase in sorted(phrases, key=len, reverse=True):
         letters = _letters(phrase)
         if spaced and HANGUL.fullmatch(letters):
             # A short compound could also be the end of one word and the start of the next.
-            is_long = len(letters) >= 4
-            rest = " ?".join(["", *letters[1:]]) if is_long else " ?".join(phrase[1:].split(" "))
-            patterns.append(letters[0] + ("" if is_long else "(?<![가-힣].)") + rest)
+            parts = ["", *letters[1:]] if len(letters) >= 4 else phrase[1:].split(" ")
+            patterns.append(f"{letters[0]}(?<![가-힣].){' ?'.join(parts)}(?={ENDING}|[^가-힣]|$)")
         else:
             words = filter(None, re.split(gap, phrase))
             first, *others = [[re.escape(letter) for letter in word] for word in words]

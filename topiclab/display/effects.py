@@ -68,7 +68,9 @@ def _forests(effects: pd.DataFrame) -> np.ndarray:
             alpha=0.6,
             **KEY["one seed"],
         )
-        _draw_marks(ax, 100 * rows["estimate"].to_numpy(), y, rows, size=32)
+        _draw_marks(
+            ax, 100 * rows["estimate"].to_numpy(), y, rows, size=32 if len(axes) == 1 else 16
+        )
         ax.set_yticks(
             range(len(order)), [cut(label, 28) for label in _labels(order)], **plain_text()
         )

@@ -43,7 +43,7 @@ def label_axes(ax: Axes, x: str, y: str) -> None:
 def time_ticks(ax: Axes, is_date: bool) -> None:
     """Few enough ticks for a narrow panel."""
     if is_date:
-        locator = AutoDateLocator(minticks=2, maxticks=5)
+        locator = AutoDateLocator(minticks=2, maxticks=6)
         ax.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     else:
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from topiclab.corpus.corpus import Corpus, count_texts
 from topiclab.corpus.counting import Counted, as_counts, clean_words, match_columns
 from topiclab.corpus.documents import as_metadata, as_texts, require_aligned
+from topiclab.corpus.phrases import differ_in_phrases
 from topiclab.corpus.tokenizing import Tokenizer
 from topiclab.models.checks import require_count
 from topiclab.models.reading import Readable
@@ -166,7 +167,9 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
                 "with the same columns, or fit it on a Corpus."
             )
         if isinstance(X, Corpus):
-            return X.unfiltered()
+            if X.texts is None or not differ_in_phrases(X.tokenizer, self.tokenizer_):
+                return X.unfiltered()
+            X = X.texts
         return count_texts(as_texts(X), self.own_tokenizer())[:2]
 
     def own_tokenizer(self) -> Tokenizer:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from statistics import median
 from typing import Any
 
 import pandas as pd
@@ -48,8 +49,14 @@ def find_header(rows: Rows, text: str | None) -> int:
     """The first row that names the text column or, to list the real names, the first full row."""
     widths = [len(filled(row)) for row in rows[:HEADER_ROWS]]
     naming = [i for i in range(len(widths)) if names_column(rows[i], text)]
-    if naming:  # a title may be the column's name, but it stands alone in its row
-        return next((i for i in naming if widths[i] > 1), naming[0])
+    if naming:
+        # A title may be the column's name, but it stands alone above wider rows.
+        top = next((i for i in naming if widths[i] > 1), naming[0])
+        top = top if median(widths[top:]) > 1 else naming[0]
+        # And the name may be a mere value, below the real header and rows as wide as its own.
+        as_wide = sum(width >= max(widths[top], 2) for width in widths[:top])
+        if as_wide < (1 if widths[top] > 2 else 3):
+            return top
     return next((i for i, width in enumerate(widths) if width > max(widths) / 2), 0)
 
 

@@ -76,13 +76,16 @@ def _all_lines(content: str, separator: str, text: str | None) -> list[Line]:
         return lines[find_header([row for _, row in lines[:HEADER_ROWS]], text) :]
 
     if separator == "\t" and '"' in content:
-        # Many programs write tabs with no quoting at all. Then each line is one full row.
+        # Many programs write tabs with no quoting at all. Then each line is one row.
         plain = parse(quoted=False)
-        if len({len(row) for _, row in plain}) == 1:
-            with suppress(ValueError):
-                if len(lines := parse(quoted=True)) == len(plain):
-                    return lines
-            return plain
+        try:
+            _require_aligned(plain)
+        except ValueError:
+            return parse(quoted=True)
+        with suppress(ValueError):
+            if len(lines := parse(quoted=True)) == len(plain):
+                return lines
+        return plain
     return parse(quoted=True)
 
 
@@ -90,7 +93,12 @@ def _require_aligned(lines: list[Line]) -> None:
     """Refuse rows that a bare separator or line break has cut. Empty last cells may be left off."""
     width, before = len(lines[0][1]), 0
     for number, row in lines[1:]:
-        is_long = len(row) > width and any(map(str.strip, row[width:]))
+        # Spare cells must be blank, and on every row, as when each line ends with the separator.
+        is_long = len(row) > width and (
+            any(map(str.strip, row[width:])) or before not in (0, len(row))
+        )
+        if before > width >= len(row):
+            (number, row), is_long = lines[1], True
         is_rest = len(row) < width and (len(row) == 1 or before + len(row) == width + 1)
         if is_long or is_rest:
             cause = "the separator" if is_long else "a line break"

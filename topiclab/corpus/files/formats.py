@@ -62,6 +62,8 @@ def _cells(sheet: Any) -> Any:
 
 
 def _shown(cell: Any) -> Any:
+    if cell.data_type == "e":  # such as #NAME?
+        return None
     if isinstance(cell.value, str):
         return ESCAPED_CONTROL.sub(lambda match: chr(int(match.group(1), 16)), cell.value)
     if type(cell.value) is int and re.fullmatch("00+", cell.number_format):  # 1, shown as 001
@@ -72,7 +74,7 @@ def _shown(cell: Any) -> Any:
 def read_json(content: str) -> pd.DataFrame:
     """One object a line, or one array of objects."""
     is_array = content.lstrip().startswith("[")
-    records = []
+    records, spelled = [], dict[str, str]()
     for number, line in enumerate([content] if is_array else content.split("\n")):
         try:
             found = json.loads(line) if line.strip() else []
@@ -82,7 +84,9 @@ def read_json(content: str) -> pd.DataFrame:
         for record in found if isinstance(found, list) else [found]:
             if not isinstance(record, dict):
                 raise ValueError(f'Line {number + 1} must hold an object, like {{"text": "…"}}.')
-            records.append({tidy(key): value for key, value in record.items()})
+            keys = [spelled.setdefault(spelling(key), tidy(key)) for key in record]
+            keys = keys if len(set(keys)) == len(keys) else list(map(tidy, record))
+            records.append(dict(zip(keys, record.values(), strict=True)))
     return pd.DataFrame(records, dtype=object)
 
 

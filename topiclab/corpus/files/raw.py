@@ -22,7 +22,8 @@ def read_text(path: Path, encoding: str | None) -> str:
     require_size(path.stat().st_size, path)
     content = _unpack(path) if path.suffix.lower() == ".gz" else path.read_bytes()
     if encoding is None:
-        match = from_bytes(content, cp_isolation=ENCODINGS).best()
+        # Its default sample is so small that it can miss every ’ of a CP1252 file, and say CP949.
+        match = from_bytes(content, steps=16, chunk_size=16_384, cp_isolation=ENCODINGS).best()
         encoding = match.encoding if match else None
     mend = "Name its encoding, or save it as UTF-8."
     if not encoding:

@@ -75,24 +75,39 @@ def read_documents(
     table = _read_table(path, text, encoding, sheet)
     if not len(table):
         raise ValueError(f"{path.name} holds no documents.")
-    if text is None and not path.is_dir() and table.shape[1] > 1:
-        raise ValueError(f"Name the column that holds the text. The columns are {list(table)}.")
+    if text is None and not path.is_dir() and kind_of(path) not in TEXT_FILES:
+        raise ValueError(
+            f"Name the column that holds the text. The columns are {[c[:40] for c in table]}. A "
+            "file with a document a line and no header should end in .txt."
+        )
     text_column = find_column(text, table.columns) if text else table.columns[0]
     date_column = date and find_column(date, table.columns)
     if id is not None:
         id_column = find_column(id, table.columns)
-        table.index = _ids(table[id_column] if id_column == text_column else table.pop(id_column))
+        table.index = _ids(
+            table[id_column] if id_column in (text_column, date_column) else table.pop(id_column)
+        )
+    if any(isinstance(cell, dict | list) for cell in table[text_column]):
+        raise ValueError(
+            f"{text_column!r} holds lists or objects, not texts. Give each document an object of "
+            'its own: in pandas, to_json(orient="records", lines=True).'
+        )
     texts = as_strings(table.pop(text_column)).fillna("").tolist()
-    if not path.is_dir():
-        commas = table.attrs.get("separator") == ";"
-        for name in table:
+    commas = table.attrs.get("separator") == ";"
+    for name in table:
+        if name == date_column or not path.is_dir():  # a sub-folder's name is a label
             table[name] = typed(table[name], name == date_column, date_order, commas)
     table.attrs.clear()
     return Documents(texts, table)
 
 
+def kind_of(path: Path) -> str:
+    """The extension, in lower case and before any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def _read_table(path: Path, text: Any, encoding: str | None, sheet: str | None) -> pd.DataFrame:
-    kind = Path(path.name.lower().removesuffix(".gz")).suffix
+    kind = kind_of(path)
     if path.is_dir():
         return _read_folder(path, encoding)
     if kind in UNREADABLE:
@@ -110,12 +125,12 @@ def _read_table(path: Path, text: Any, encoding: str | None, sheet: str | None) 
 
 
 def _read_folder(folder: Path, encoding: str | None) -> pd.DataFrame:
-    found = [p.relative_to(folder) for p in folder.rglob("*") if p.is_file()]
+    found = [p.relative_to(folder) for p in folder.rglob("*") if p.is_file() or p.is_symlink()]
     found = [p for p in found if not any(part.startswith(".") for part in p.parts)]
     names = as_strings(pd.Series({p: p.as_posix() for p in found}, dtype=object)).sort_values()
     is_text = names.str.lower().str.endswith(TEXT_FILES)
     if not is_text.all():
-        skipped = f"{(~is_text).sum():,} files, such as {names[~is_text].iloc[0]}"
+        skipped = f"{(~is_text).sum():,} files or links, such as {names[~is_text].iloc[0]}"
         warnings.warn(f"Skipped {skipped}: only {', '.join(TEXT_FILES)} are read.", stacklevel=4)
     names = names[is_text]
     require_size(sum((folder / p).stat().st_size for p in names.index), folder)

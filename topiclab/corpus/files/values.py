@@ -12,7 +12,9 @@ import pandas as pd
 from topiclab.corpus.files.dates import DATE_AS_NUMBER, looks_like_date, parse_dates
 
 MISSING = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]  # among numbers or dates only
-DATE_NAME = re.compile(r"date|날짜|일자|일시|.일$", re.I)
+DATE_NAME = re.compile(
+    r"(?i:(?<![a-z])(date|timestamp)(?![a-z]))|Date$|날짜|(일자|일시|(등록|작성|게시|접수|발행)일)$"
+)
 # A leading zero or a sixteenth digit marks a code, which a number would spoil.
 NUMBER = r"[-+]?(0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}([{groups} \xa0\u202f]\d{{3}}){{1,4}})"
 NUMBER += r"({point}\d+)?([eE][-+]\d{{1,3}})?"

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from topiclab.analysis.audit import first_copies
 from topiclab.analysis.effects import estimate_effect
 from topiclab.analysis.stability import Stability
 from topiclab.corpus.corpus import Corpus
@@ -62,9 +61,7 @@ def effect_sections(
     """A section for each covariate, with the others held fixed."""
     names = [getattr(each, "column", each) for each in covariates]
     rows = complete(corpus, covariates, groups)
-    # Copies of one text are not separate evidence.
-    units = groups or corpus.nested_in or first_copies(corpus)[rows]
-    table = estimate_effect(model, corpus[rows], covariates, units, refits=fits)
+    table = estimate_effect(model, corpus[rows], covariates, groups, refits=fits)
     sections = []
     for name, covariate in zip(names, covariates, strict=True):
         own = table[table["covariate"] == name]

@@ -47,7 +47,7 @@ def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
     ]
     if hasattr(model, "beta_"):
         sentences.append(
-            f"The chain ran for {len(model.history_):,} sweeps, and ended with β = {model.beta_:g}."
+            f"The chain ran for {len(model.history_):,} sweeps, and β ended at {model.beta_:g}."
         )
     if seeds:
         sentences.append(
@@ -72,7 +72,9 @@ def _preparation(corpus: Corpus, is_korean: bool) -> list[str]:
     if isinstance(tokenizer, PhraseTokenizer):
         counts = f"Phrases kept whole: {len(tokenizer.phrases)}"
         said.append(f"{counts}; repeated passages removed: {len(tokenizer.ignore)}.")
-    removed = [f"{len(corpus.stop_words):,} stop words"] if corpus.stop_words else []
+    removed = (
+        [f"the words on a stop list of {len(corpus.stop_words):,}"] if corpus.stop_words else []
+    )
     if corpus.min_df != 1 or isinstance(corpus.min_df, float):
         removed.append(f"words in fewer than {_documents(corpus.min_df)}")
     if corpus.max_df != 1 or not isinstance(corpus.max_df, float):
