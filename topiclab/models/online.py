@@ -97,7 +97,7 @@ class OnlineLDA(ProbabilisticModel):
         is_first = not self.__sklearn_is_fitted__()
         corpus = self._start(X) if is_first else X
         if is_text(corpus):
-            corpus = Corpus.unfiltered_texts(corpus, self.own_tokenizer())
+            corpus = Corpus.unfiltered_texts(X, self.own_tokenizer())
         if is_first:
             counts = corpus.counts
         elif isinstance(corpus, Corpus):

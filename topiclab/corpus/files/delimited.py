@@ -108,27 +108,34 @@ def _all_lines(content: str, separator: str, text: str | None) -> list[Line]:
         return lines[find_header([row for _, row in lines[:HEADER_ROWS]], text) :]
 
     if separator == "\t" and '"' in content:
-        # Many programs write tabs with no quoting at all. Then each line is one full row.
+        # Many programs write tabs with no quoting at all. Then each line is one row.
         plain = parse(quoted=False)
-        if len({len(row) for _, row in plain}) == 1:
-            with suppress(ValueError):
-                if len(lines := parse(quoted=True)) == len(plain):
-                    return lines
-            return plain
+        try:
+            list(_aligned(plain[1:], len(plain[0][1])))
+        except ValueError:
+            return parse(quoted=True)
+        with suppress(ValueError):
+            if len(lines := parse(quoted=True)) == len(plain):
+                return lines
+        return plain
     return parse(quoted=True)
 
 
 def _aligned(lines: Iterable[Line], width: int) -> Iterator[list[str]]:
     """Refuse rows that a bare separator or line break has cut. Empty last cells may be left off."""
-    before = 0
+    last, before = 0, 0  # the line and the length of the row above
     for number, row in lines:
-        is_long = len(row) > width and any(map(str.strip, row[width:]))
-        is_rest = len(row) < width and (len(row) == 1 or before + len(row) == width + 1)
-        if is_long or is_rest:
+        # Spare cells must be blank, and on every row, as when each line ends with the separator.
+        if before > width >= len(row):
+            number, size = last, before
+        else:
+            size = len(row)
+        is_long = size > width and (any(map(str.strip, row[width:])) or before not in (0, len(row)))
+        if is_long or (size < width and (size == 1 or before + size == width + 1)):
             cause = "the separator" if is_long else "a line break"
             raise ValueError(
-                f"Line {number} has {len(row)} cells, and the header has {width}. If a cell holds "
+                f"Line {number} has {size} cells, and the header has {width}. If a cell holds "
                 f"{cause}, put it in quotation marks; if the line is a note, delete it."
             )
-        before = len(row)
+        last, before = number, size
         yield row

@@ -63,6 +63,8 @@ def _cells(sheet: Any) -> Any:
 
 
 def _shown(cell: Any) -> Any:
+    if cell.data_type == "e":  # such as #NAME?
+        return None
     if isinstance(cell.value, str):
         return ESCAPED_CONTROL.sub(lambda match: chr(int(match.group(1), 16)), cell.value)
     if type(cell.value) is int and re.fullmatch("00+", cell.number_format):  # 1, shown as 001
@@ -78,7 +80,8 @@ def read_json(content: str) -> pd.DataFrame:
 
 
 def json_records(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
-    """The objects on these lines, with their keys tidied."""
+    """The objects on these lines. A key keeps the spelling in which it first came."""
+    spelled: dict[str, str] = {}
     for number, line in enumerate(lines):
         try:
             found = json.loads(line) if line.strip() else []
@@ -88,7 +91,9 @@ def json_records(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
         for record in found if isinstance(found, list) else [found]:
             if not isinstance(record, dict):
                 raise ValueError(f'Line {number + 1} must hold an object, like {{"text": "…"}}.')
-            yield {tidy(key): value for key, value in record.items()}
+            keys = [spelled.setdefault(spelling(key), tidy(key)) for key in record]
+            keys = keys if len(set(keys)) == len(keys) else list(map(tidy, record))
+            yield dict(zip(keys, record.values(), strict=True))
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

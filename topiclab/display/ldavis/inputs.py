@@ -97,9 +97,8 @@ def _from_topiclab(model: TopicModel, corpus: Any, vocabulary: Any) -> Topics:
         if vocabulary is None and model.takes_matrix_:
             vocabulary = corpus.vocabulary
     words = model.vocabulary_ if vocabulary is None else vocabulary
-    return from_arrays(
-        model.topic_word_, model.doc_topic_, model.document_lengths_, words, model.word_counts_
-    )
+    whole = (model.topic_share_[None], [model.word_counts_.sum()])  # the corpus as one document
+    return from_arrays(model.topic_word_, *whole, words, model.word_counts_)
 
 
 def _from_gensim(model: Any, corpus: Any, vocabulary: Any) -> tuple[np.ndarray, csr_array, Any]:
