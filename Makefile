@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 CHAPTERS ?= $(sort $(wildcard book/*.ipynb))
 
-.PHONY: book test lint lab notebooks studies requirements
+.PHONY: book test lint lab notebooks bench studies requirements
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going --quiet
@@ -24,6 +24,9 @@ lab: $(READY)
 notebooks: $(READY)
 	$(BIN)/jupyter nbconvert --to notebook --execute --inplace --coalesce-streams \
 		--ExecutePreprocessor.record_timing=False $(CHAPTERS)
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 studies: $(READY)
 	for study in n_topics effects interpolation; do $(BIN)/python -m benchmarks.studies.$$study || exit; done

@@ -36,6 +36,7 @@ def section_agreement(news: Corpus) -> pd.DataFrame:
     return pd.DataFrame(scores).rename_axis("seed")
 
 
-if __name__ == "__main__":
+def run() -> pd.DataFrame:
+    """The table, with a last row for the means."""
     table = section_agreement(tl.datasets.bbc_news())
-    print(table.round(3), table.mean().round(3), sep="\n")
+    return pd.concat([table, table.mean().to_frame("mean").T])

@@ -43,5 +43,12 @@ def test_english_words_do_not_depend_on_korean_being_present(text):
     assert tl.tokenize(text + " 학교에 간다") == [*tl.tokenize(text), "학교"]
 
 
+@given(st.lists(st.text("ab'’-1é 집\n", max_size=20), min_size=1, max_size=4))
+def test_a_corpus_holds_each_text_s_tokens_in_order(texts):
+    counts, words, sequence = tl.Corpus.unfiltered_texts(texts, tl.tokenize).counted
+    assert list(words[sequence]) == [word for text in texts for word in tl.tokenize(text)]
+    assert counts.sum(axis=1).tolist() == [len(tl.tokenize(text)) for text in texts]
+
+
 def test_a_korean_noun_keeps_the_prefix_that_reverses_it():
     assert tl.tokenize("불공정 거래와 비정규직 문제") == ["불공정", "거래", "비정규직", "문제"]

@@ -23,7 +23,7 @@ from topiclab.corpus.filters import FILTERS, KEPT, as_stop_list, judge_words
 from topiclab.corpus.passages import cut_passages
 from topiclab.corpus.phrases import PhraseTokenizer
 from topiclab.corpus.stop_words import STOP_WORDS
-from topiclab.corpus.tokenizing import Tokenizer, tokenize, tokenize_all
+from topiclab.corpus.tokenizing import Tokenizer, chunk_all, tokenize, words_in
 from topiclab.progress import progress
 
 
@@ -312,8 +312,10 @@ class Corpus:
 
 def count_texts(texts: np.ndarray, tokenizer: Tokenizer) -> Counted:
     """Tokenise the texts and count their words."""
-    if type(tokenizer) is PhraseTokenizer:
-        words = tokenizer.tokenize_all(list(texts))
+    if tokenizer is tokenize:
+        lists, split = chunk_all(list(texts)), words_in
+    elif type(tokenizer) is PhraseTokenizer:
+        lists, split = tokenizer.tokenize_all(list(texts)), None
     else:
-        words = tokenize_all(list(texts), tokenizer)
-    return count_words(progress(words, "Tokenising", len(texts)))
+        lists, split = map(tokenizer, texts), None
+    return count_words(progress(lists, "Tokenising", len(texts)), split)

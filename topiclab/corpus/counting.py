@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -30,28 +30,48 @@ class Counted(NamedTuple):
         )
 
 
-def count_words(documents: Iterable[Iterable[str]]) -> Counted:
-    """Count lists of words. The words come in alphabetical order."""
-    column_of: dict[str, int] = defaultdict(count().__next__)
-    columns, ends = array("i"), [0]
+def count_words(
+    documents: Iterable[Iterable[str]], split: Callable[[str], list[str]] | None = None
+) -> Counted:
+    """Count lists of words. The words come in alphabetical order.
+
+    With `split`, the lists hold strings that it cuts into words, once for each distinct string.
+    """
+    sequence, ends, spellings = _numbered(documents)
+    if split is not None:
+        parts, part_ends, spellings = _numbered(map(split, spellings))
+        cut = csr_array(
+            (np.ones(len(parts), bool), parts, part_ends), (len(part_ends) - 1, len(parts) + 1)
+        )[sequence]
+        sequence, ends = cut.indices, cut.indptr[ends]  # row i of `cut` lists string i's words
+    words = clean_words(spellings)
+    vocabulary = np.array(sorted(set(words)), dtype=object)
+    index = np.int32 if len(sequence) < 2**31 else np.int64
+    sequence = pd.Index(vocabulary, dtype=object).get_indexer(words).astype(index)[sequence]
+    shape = (len(ends) - 1, len(vocabulary))
+    # Turning the matrix on its side and back sorts each row in one pass.
+    by_word = csr_array(
+        (np.ones(len(sequence), index), sequence, ends.astype(index)), shape
+    ).tocsc()
+    by_word.sum_duplicates()
+    return Counted(by_word.tocsr().astype(np.int64), vocabulary, sequence)
+
+
+def _numbered(documents: Iterable[Iterable[str]]) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """A number for each string in turn, where each document ends, and the string of each number."""
+    number_of: dict[str, int] = defaultdict(count().__next__)
+    numbers, ends = array("i"), [0]
     for row, words in enumerate(documents):
-        if isinstance(words, str | Mapping) or not isinstance(words, Iterable):
+        if type(words) is not list and (
+            isinstance(words, str | Mapping) or not isinstance(words, Iterable)
+        ):
             raise ValueError(
                 f"Document {row} is a {type(words).__name__}, not a list of words. A tokenizer "
                 "must return a list. Text goes to from_texts, and counts to from_counts."
             )
-        columns.extend(map(column_of.__getitem__, words))
-        ends.append(len(columns))
-    spellings = clean_words(column_of)
-    vocabulary, renumbered = np.unique(spellings, return_inverse=True)
-    index = np.int32 if len(columns) < 2**31 else np.int64
-    sequence = renumbered.astype(index)[columns]
-    counts = csr_array(
-        (np.ones(len(columns), np.int64), sequence.copy(), np.array(ends, index)),
-        shape=(len(ends) - 1, len(vocabulary)),
-    )
-    counts.sum_duplicates()
-    return Counted(counts, vocabulary, sequence)
+        numbers.fromlist(list(map(number_of.__getitem__, words)))
+        ends.append(len(numbers))
+    return np.frombuffer(numbers, np.intc), np.array(ends), list(number_of)
 
 
 def clean_words(words: Iterable[Any]) -> np.ndarray:
@@ -86,6 +106,8 @@ def as_counts(matrix: Any) -> csr_array:
 
 def require_whole(counts: csr_array, user: str) -> None:
     """Refuse weights where `user` works token by token."""
+    if counts.dtype.kind != "f":
+        return
     refuse_cells(
         counts,
         counts.data != np.floor(counts.data),

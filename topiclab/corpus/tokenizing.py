@@ -32,22 +32,34 @@ def tokenize(text: str) -> list[str]:
     return next(tokenize_all([text]))
 
 
-def tokenize_all(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> Iterator[list[str]]:
-    """Yield each text's words. The default tokeniser analyses Korean on all cores."""
-    if tokenizer is not tokenize:
-        yield from map(tokenizer, texts)
-        return
+def tokenize_all(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Yield each text's words. Korean is analysed on all cores."""
+    words_of = lru_cache(maxsize=None)(words_in)
+    for chunks in chunk_all(texts):
+        yield list(chain.from_iterable(map(words_of, chunks)))
+
+
+def chunk_all(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Yield each text's strings between spaces or, if it has Korean in it, its finished words.
+
+    Most such strings recur, so `words_in` need be run only once on each.
+    """
     texts = [normalize(text) for text in texts]
     korean = [PIECE.findall(t) if not t.isascii() and HANGUL.search(t) else [] for t in texts]
     if any(korean):
         analyses = _kiwi().tokenize(chain.from_iterable(korean))
-    # Most strings between spaces recur, and looking one up is quicker than matching it again.
-    words_in = lru_cache(maxsize=None)(WORD.findall)
     for text, pieces in zip(texts, korean, strict=True):
         if pieces:
             yield [word for piece in pieces for word in _nouns_and_words(piece, next(analyses))]
         else:
-            yield list(chain.from_iterable(map(words_in, text.split())))
+            yield text.split()
+
+
+def words_in(chunk: str) -> list[str]:
+    """The words in one of `chunk_all`'s strings."""
+    if chunk.isascii():
+        return [chunk] if chunk.isalpha() and len(chunk) > 1 else WORD.findall(chunk)
+    return [chunk] if HANGUL.match(chunk) else WORD.findall(chunk)
 
 
 def normalize(text: str) -> str:

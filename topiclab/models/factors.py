@@ -7,11 +7,10 @@ are the strengths of the penalties l1 Σ w and l2 Σ w² / 2.
 import numpy as np
 from scipy.sparse import csr_array
 
-from topiclab.models.kernels import csr_parts, exact
+from topiclab.models.kernels import csr_parts, fast, inlined
+from topiclab.models.lanes import WIDTH, add_row, empty_rows, store, zeros
 from topiclab.models.plsa import TINY, expected_counts
 from topiclab.models.svd import truncated_svd
-
-BLOCK = 128
 
 
 def multiplicative_update(
@@ -21,23 +20,40 @@ def multiplicative_update(
     return W * XH / (W @ HH + l1 + l2 * W + TINY) + TINY
 
 
-@exact
+@fast
 def hals_update(W: np.ndarray, XH: np.ndarray, HH: np.ndarray, l1: float, l2: float) -> np.ndarray:
     """Give each column of W (D, K) in turn its best value, with the others held fixed."""
     new, K = np.empty_like(W), len(HH)
-    for first in range(0, len(W), BLOCK):  # rows do not interact, so take a cacheful at a time
-        rows = slice(first, first + BLOCK)
-        w, downhill = W[rows].T.copy(), XH[rows].T.copy()
+    w, xh, fitted = empty_rows(K), empty_rows(K), empty_rows(1)
+    for first in range(0, len(W), WIDTH):  # rows do not interact, so take 24 side by side
+        rows = slice(first, first + WIDTH)
+        transpose(W[rows], w)
+        transpose(XH[rows], xh)
         for k in range(K):
+            total = zeros()
             for j in range(K):
-                overlap = HH[k, j]
-                for d in range(w.shape[1]):
-                    downhill[k, d] -= overlap * w[j, d]  # XHᵀ − WHHᵀ
-            curvature = HH[k, k] + l2 + TINY
+                total = add_row(total, HH[k, j], w, j)
+            store(total, fitted, 0)  # column k of WHHᵀ
+            step = 1 / (HH[k, k] + l2 + TINY)  # one over the curvature
             for d in range(w.shape[1]):
-                w[k, d] = max(0.0, w[k, d] + (downhill[k, d] - l1 - l2 * w[k, d]) / curvature)
-        new[rows] = w.T
+                downhill = xh[k, d] - fitted[0, d] - l1 - l2 * w[k, d]
+                w[k, d] = max(0.0, w[k, d] + step * downhill)
+        transpose(w, new[rows])
     return new
+
+
+@inlined
+def transpose(source: np.ndarray, target: np.ndarray) -> None:
+    """Copy as much of the transpose as fits."""
+    for i in range(min(source.shape[0], target.shape[1])):
+        for j in range(min(source.shape[1], target.shape[0])):
+            target[j, i] = source[i, j]
+
+
+@fast
+def overshoot(new: np.ndarray, old: np.ndarray, momentum: float) -> np.ndarray:
+    """Carry on past `new` in the direction that it came from, but not below 0."""
+    return np.maximum(new + momentum * (new - old), 0.0)
 
 
 def best_weights(XH: np.ndarray, HH: np.ndarray, l1: float, l2: float) -> np.ndarray:
@@ -75,7 +91,7 @@ def nndsvd(X: csr_array, K: int, rng: np.random.RandomState) -> tuple[np.ndarray
     update could never move them.
     """
     W, Ht = np.zeros((X.shape[0], K)), np.zeros((X.shape[1], K))
-    _, Vt, _ = truncated_svd(X, K, rng)
+    _, Vt, _ = truncated_svd(X, K, rng, tol=1e-3)  # a start need not be exact
     for k, (u, v) in enumerate(zip((X @ Vt.T).T, Vt, strict=True)):  # the layer is u vᵀ
         parts = [(np.maximum(sign * u, 0), np.maximum(sign * v, 0)) for sign in (1, -1)]
         sizes = [np.linalg.norm(a) * np.linalg.norm(b) for a, b in parts]

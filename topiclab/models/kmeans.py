@@ -9,9 +9,11 @@ from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.weighting import unit_rows
 from topiclab.models.base import NewDocuments, as_history
 from topiclab.models.checks import require_count, warn_unconverged
-from topiclab.models.kernels import csr_parts, exact
+from topiclab.models.kernels import csr_parts, exact, inlined
 from topiclab.models.probabilistic import ProbabilisticModel, normalize_rows
+from topiclab.models.products import row_times, sparse_dots
 from topiclab.models.ranking import rank_descending, strongest
+from topiclab.models.threads import Steps, in_threads
 from topiclab.models.weighted import WeightedModel
 from topiclab.progress import progress
 
@@ -32,7 +34,7 @@ def seed_clusters(X: csr_array, K: int, rng: np.random.RandomState) -> np.ndarra
                 f"(n_samples={X.shape[0]}, n_features={X.shape[1]}). Use at most {k}."
             )
         seed = rng.choice(len(gap), p=gap / gap.sum())
-        distance = 1 - (X[[seed]] @ by_word).toarray()[0]
+        distance = 1 - row_times(X, seed, by_word)
         nearer = distance < gap - NOISE / 2
         gap[nearer], labels[nearer] = distance[nearer], k
         gap[gap < NOISE] = 0
@@ -55,19 +57,21 @@ def move_documents(
     A cluster's last document can gain nothing by leaving, so no cluster ever empties.
     """
     K, moves = sums.shape[1], 0
-    squares, dots = (sums * sums).sum(axis=0), np.empty(K)
+    squares, dots, gains = np.zeros(K), np.empty(K), np.empty(K)
+    for by_cluster in sums:
+        for k in range(K):
+            squares[k] += by_cluster[k] ** 2
     for d in range(len(labels)):
         row, old = range(indptr[d], indptr[d + 1]), labels[d]
-        dots[:] = 0
-        for i in row:
-            for k in range(K):
-                dots[k] += x[i] * sums[words[i], k]
+        sparse_dots(words[indptr[d] : indptr[d + 1]], x[indptr[d] : indptr[d + 1]], sums, dots)
         squares[old] -= 2 * dots[old] - 1  # leave this document out
         dots[old] -= 1
-        new, best = old, _gain(squares[old], dots[old]) + NOISE
         for k in range(K):
-            if _gain(squares[k], dots[k]) > best:
-                new, best = k, _gain(squares[k], dots[k]) + NOISE
+            gains[k] = _gain(squares[k], dots[k])
+        new = old
+        for k in range(K):
+            if gains[k] > gains[new] + NOISE:
+                new = k
         squares[new] += 2 * dots[new] + 1
         if new != old:
             for i in row:
@@ -77,7 +81,7 @@ def move_documents(
     return moves
 
 
-@exact
+@inlined
 def _gain(square: float, dot: float) -> float:
     """‖s + x‖ − ‖s‖, given ‖s‖² and s · x. A sum of unit rows is either empty or at least 1."""
     return 1.0 if square < 0.5 else np.sqrt(square + 2 * dot + 1) - np.sqrt(square)
@@ -124,7 +128,9 @@ class SphericalKMeans(WeightedModel, ProbabilisticModel):
         require_count("max_iter", self.max_iter)
         K, rng, used = self.n_topics, np.random.RandomState(self.seed_), ~corpus.is_empty
         X = unit_rows(self._fit_weights(corpus.counts))[used]
-        runs = [self._climb(X, rng) for _ in progress(range(self.n_init), "k-means starts")]
+        starts = (seed_clusters(X, K, rng) for _ in range(self.n_init))
+        climbs = in_threads(lambda labels: self._climb(X, labels), starts)
+        runs = list(progress(climbs, "k-means starts", self.n_init))
         self.restarts_ = np.array([history[-1] for _, history, _ in runs])
         labels, history, converged = runs[rank_descending(self.restarts_)[0]]
         if not converged:
@@ -140,11 +146,11 @@ class SphericalKMeans(WeightedModel, ProbabilisticModel):
         self._set_estimates(*as_topics(corpus.counts, self.labels_, K))
         self.history_, self.n_iter_ = as_history(history, "mean cosine", "pass"), len(history)
 
-    def _climb(self, X: csr_array, rng: np.random.RandomState) -> tuple[Any, list[float], bool]:
+    def _climb(self, X: csr_array, labels: np.ndarray) -> Steps[tuple]:
         """One start. Returns the labels, the history, and whether the documents came to rest."""
-        labels = seed_clusters(X, self.n_topics, rng)
         sums, history = np.ascontiguousarray(cluster_sums(X, labels, self.n_topics).T), []
         for _ in progress(range(self.max_iter), "Passes"):
+            yield
             moves = move_documents(*csr_parts(X), labels, sums)
             history.append(np.sqrt(np.einsum("wk,wk->k", sums, sums)).sum() / len(labels))
             if not moves:

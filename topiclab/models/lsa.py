@@ -12,7 +12,7 @@ from topiclab.corpus.counting import clean_words, document_frequency, match_colu
 from topiclab.corpus.documents import as_texts
 from topiclab.corpus.weighting import inverse_document_frequency
 from topiclab.models.base import NewDocuments, as_history, describe_documents, is_text
-from topiclab.models.checks import require_count, require_rank
+from topiclab.models.checks import require_between, require_count, require_rank
 from topiclab.models.ranking import rank_descending
 from topiclab.models.svd import add_rows, truncated_svd
 from topiclab.models.weighted import WeightedModel, weigh
@@ -49,6 +49,8 @@ class LSA(WeightedModel):
     Args:
         n_topics: K, the number of axes.
         weighting: "tfidf", or None for raw counts. A bare matrix is never weighted.
+        tol: Stop when each axis v has ‖XᵀXv − σ²v‖ below this share of σ². At 0.01 the singular
+            values are typically right to 0.1%, in about half the time.
         random_state: Seeds the starting vectors. The result depends on it only where two
             singular values are equal.
 
@@ -62,16 +64,25 @@ class LSA(WeightedModel):
     """
 
     def __init__(
-        self, n_topics: int = 2, *, weighting: str | None = "tfidf", random_state: Any = None
+        self,
+        n_topics: int = 2,
+        *,
+        weighting: str | None = "tfidf",
+        tol: float = 1e-7,
+        random_state: Any = None,
     ) -> None:
         self.n_topics = n_topics
         self.weighting = weighting
+        self.tol = tol
         self.random_state = random_state
 
     def _fit(self, corpus: Corpus) -> None:
+        require_between("tol", self.tol, 1e-12, 1)
         require_rank(self.n_topics, corpus.shape)
         X = self._fit_weights(corpus.counts)
-        sigma, Vt, captured = truncated_svd(X, self.n_topics, np.random.RandomState(self.seed_))
+        sigma, Vt, captured = truncated_svd(
+            X, self.n_topics, np.random.RandomState(self.seed_), self.tol
+        )
         if len(sigma) < self.n_topics:
             raise ValueError(
                 f"n_topics={self.n_topics} is more than the rank of this matrix: some documents "

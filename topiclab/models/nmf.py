@@ -17,10 +17,12 @@ from topiclab.models.factors import (
     kl_update,
     multiplicative_update,
     nndsvd,
+    overshoot,
 )
 from topiclab.models.kernels import csr_parts
 from topiclab.models.plsa import TINY, fold_in, random_start
 from topiclab.models.probabilistic import ProbabilisticModel, in_batches, normalize_rows
+from topiclab.models.products import times
 from topiclab.models.ranking import rank_descending
 from topiclab.models.weighted import WeightedModel
 from topiclab.progress import progress
@@ -33,14 +35,34 @@ UPDATES = {"hals": hals_update, "mu": multiplicative_update}
 def squared_steps(
     X: csr_array, W: np.ndarray, Ht: np.ndarray, l1: float, l2: float, update: Any
 ) -> Steps:
-    """Update W and Hᵀ in turn for ever, yielding them with the loss ‖X − WH‖² / 2."""
-    Xt, total, HH = X.T.tocsr(), X.data @ X.data, Ht.T @ Ht
+    """Update W and Hᵀ in turn for ever, yielding them with ‖X − WH‖² / 2 plus the penalty.
+
+    HALS also overshoots each update, by more and more while that helps (Ang and Gillis 2019).
+    A round that raises the objective is thrown away, and done again without.
+    """
+    Xt, total, lowest = X.T.tocsr(), X.data @ X.data, np.inf
+    momentum, ceiling = 0.1 * (update is hals_update), 1.0
+    W_plain, H_ahead, push = W, Ht, 0.0
     while True:
-        W = update(W, X @ Ht, HH, l1, l2)
-        XW, WW = Xt @ W, W.T @ W
-        Ht = update(Ht, XW, WW, l1, l2)
-        HH = Ht.T @ Ht
-        yield W, Ht, max(0, total - 2 * np.vdot(XW, Ht) + np.vdot(WW, HH)) / 2  # never forms WH
+        W_new = update(W, times(X, H_ahead), H_ahead.T @ H_ahead, l1, l2)
+        W_ahead = overshoot(W_new, W_plain, push)
+        XW, WW = times(Xt, W_ahead), W_ahead.T @ W_ahead
+        H_new = update(H_ahead, XW, WW, l1, l2)
+        error = total - 2 * np.vdot(XW, H_new) + np.vdot(WW, H_new.T @ H_new)  # never forms WH
+        objective = max(0, error) / 2 + penalty_on(W_ahead, H_new, l1, l2)
+        if push and objective > lowest:
+            W_plain, H_ahead, push = W, Ht, 0.0
+            momentum, ceiling = momentum / 1.5, momentum
+            continue
+        push, ceiling = momentum, min(1, 1.02 * ceiling)
+        H_ahead, momentum = overshoot(H_new, Ht, push), min(ceiling, 1.2 * momentum)
+        W, W_plain, Ht, lowest = W_ahead, W_new, H_new, objective
+        yield W, Ht, objective
+
+
+def penalty_on(W: np.ndarray, Ht: np.ndarray, l1: float, l2: float) -> float:
+    """l1 Σ a + l2 Σ a² / 2, over the entries of both factors."""
+    return sum(l1 * F.sum() + l2 * np.vdot(F, F) / 2 for F in (W, Ht)) if l1 or l2 else 0.0
 
 
 def kl_steps(X: csr_array, W: np.ndarray, Ht: np.ndarray, l1: float, l2: float) -> Steps:
@@ -50,7 +72,7 @@ def kl_steps(X: csr_array, W: np.ndarray, Ht: np.ndarray, l1: float, l2: float) 
         W = kl_update(by_document, Ht, l1, l2)
         Ht = kl_update(by_word, W, l1, l2)
         by_document, by_word, loss = kl_shares(X, W, Ht)
-        yield W, Ht, loss
+        yield W, Ht, loss + penalty_on(W, Ht, l1, l2)
 
 
 def as_probabilities(W: np.ndarray, H: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -120,8 +142,6 @@ class NMF(WeightedModel, ProbabilisticModel):
         enough, history = tol * (X.sum() if is_kl else X.data @ X.data / 2), [np.inf]
         for _ in progress(range(self.max_iter), "NMF rounds"):
             W, Ht, loss = next(steps)
-            if self.penalty:
-                loss += sum(l1 * F.sum() + l2 * np.vdot(F, F) / 2 for F in (W, Ht))
             history.append(loss)
             if abs(history[-2] - loss) < enough:
                 break

@@ -11,6 +11,7 @@ from topiclab.models.checks import require_between, require_count, require_rank,
 from topiclab.models.kernels import csr_parts, fast
 from topiclab.models.probabilistic import ProbabilisticModel, in_batches, normalize_rows
 from topiclab.models.ranking import rank_descending
+from topiclab.models.threads import Steps, in_threads
 from topiclab.progress import progress
 
 TINY = 1e-100  # EM shrinks unused entries for ever, and near underflow a CPU slows to a crawl
@@ -124,11 +125,11 @@ class PLSA(ProbabilisticModel):
         lengths = corpus.lengths[~corpus.is_empty]
         log_p_documents = lengths @ np.log(lengths / lengths.sum())  # Σ_d n_d log P(d)
 
-        ends: list[float] = []
-        for start in range(self.n_init):
-            run = self._climb(X, rng, f"EM, start {start + 1} of {self.n_init}")
+        starts = (random_start(X.shape, self.n_topics, rng) for _ in range(self.n_init))
+        runs, ends = in_threads(lambda start: self._climb(X, *start), starts), list[float]()
+        for run in progress(runs, "pLSA starts", self.n_init):
             ends.append(run[2][-1])
-            if rank_descending(np.array(ends))[0] == start:
+            if rank_descending(np.array(ends))[0] == len(ends) - 1:
                 theta, phi, history, converged = run
         if not converged:
             warn_unconverged(f"EM was still climbing after {self.max_iter} rounds. Raise max_iter.")
@@ -142,14 +143,12 @@ class PLSA(ProbabilisticModel):
         self.history_ = as_history(np.add(history, log_p_documents), "joint log-likelihood")
         self.restarts_, self.n_iter_ = np.add(ends, log_p_documents), len(history)
 
-    def _climb(
-        self, X: csr_array, rng: np.random.RandomState, label: str
-    ) -> tuple[np.ndarray, np.ndarray, list[float], bool]:
-        """Run EM from one random start. Return θ, φ, the trace, and whether it converged."""
-        theta, phi = random_start(X.shape, self.n_topics, rng)
+    def _climb(self, X: csr_array, theta: np.ndarray, phi: np.ndarray) -> Steps[tuple]:
+        """Run EM from one start. Return θ, φ, the trace, and whether it converged."""
         *proposal, last = em_step(X, theta, phi)
         history, enough = [], self.tol * X.sum()
-        for _ in progress(range(self.max_iter), label):
+        for _ in progress(range(self.max_iter), "EM rounds"):
+            yield
             theta, phi = proposal  # a step scores the pair that it was given, so run one ahead
             *proposal, log_likelihood = em_step(X, theta, phi)
             history.append(log_likelihood)

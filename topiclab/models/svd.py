@@ -10,6 +10,7 @@ from topiclab.models.kernels import fast
 from topiclab.progress import progress
 
 BLOCK = 4  # vectors multiplied at a time: they share each pass over the matrix
+EQUAL = 1e-5  # eigenvalues this close may be copies of one
 ZERO = 1e-12  # beside the largest eigenvalue of XᵀX, a smaller one is rounding noise
 
 
@@ -26,8 +27,8 @@ def truncated_svd(
     for width in (BLOCK * 2**doubling for doubling in count()):
         values, vectors, trace = lanczos(tall, K, width, rng, tol)
         # A block sees at most `width` copies of a repeated value, so that many may hide more.
-        copies = np.isclose(values[:, None], values, rtol=100 * tol, atol=0).sum(axis=1)
-        if not (copies[values > values[-1] * (1 + 100 * tol) + ZERO * values[0]] >= width).any():
+        copies = np.isclose(values[:, None], values, rtol=EQUAL, atol=0).sum(axis=1)
+        if not (copies[values > values[-1] * (1 + EQUAL) + ZERO * values[0]] >= width).any():
             break
     real = values > ZERO * values[0]
     sigma, vectors = np.sqrt(values[real]), vectors[:, real]

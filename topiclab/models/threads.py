@@ -18,7 +18,7 @@ def n_threads() -> int:
     return max(1, int(limit)) if limit.isdigit() else cpu_count()
 
 
-def in_threads(work: Callable[[Any], T | Steps[T]], items: Iterable[Any]) -> Iterator[T]:
+def in_threads(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
     """Yield `work(item)` for each item, in order, with only a few in hand at a time.
 
     Work that is a generator is abandoned at its next pause if the caller stops, as on Ctrl-C.

@@ -6,6 +6,7 @@ from scipy.special import gammaln
 
 from topiclab.corpus.counting import list_tokens, require_whole
 from topiclab.models.gibbs.blocks import Blocks
+from topiclab.models.gibbs.priors import tally
 from topiclab.models.gibbs.tuned import State, close_gaps, deal_topics, tuned_sweep
 from topiclab.models.kernels import random_bits
 
@@ -31,7 +32,7 @@ class Chain:
         ranked = np.argsort(-frequency, kind="stable")
         dealt = [ranked[p::n_threads] for p in range(n_threads)]
         self.columns, self.n_threads = np.concatenate(dealt), n_threads
-        doc_start, words = list_tokens(counts.tocsc()[:, self.columns].tocsr())
+        doc_start, words = _renumbered_tokens(counts, self.columns)
         room = -(-np.minimum(frequency[self.columns], n_topics) // 4) * 4
         self.state = State(
             doc_start[:-1],
@@ -96,25 +97,38 @@ class Chain:
 
     def log_joint(self, alpha: np.ndarray, prior_of: np.ndarray, beta: float) -> float:
         """log P(Z) + log P(W | Z), with θ and φ integrated out. A count of zero adds nothing."""
-        d, k = np.divmod(np.flatnonzero(self.n_dk > 0), self.n_dk.shape[1])
+        (p, k, n, times), (q, length, repeats) = tally(self.n_dk, prior_of)
         v_beta, counts = len(self.columns) * beta, self.state.counts
         return (
-            _log_rising(alpha[prior_of[d], k], self.n_dk[d, k])
-            - _log_rising(alpha.sum(axis=1)[prior_of], self.state.doc_end - self.state.doc_start)
-            + _log_rising(beta, counts[counts > 0])
-            - _log_rising(v_beta, self.state.n_k)
+            _log_rising(alpha[p, k], n, times)
+            - _log_rising(alpha.sum(axis=1)[q], length, repeats)
+            + _log_rising(beta, *np.unique(counts[counts > 0], return_counts=True))
+            - _log_rising(v_beta, self.state.n_k, 1)
         )
 
 
-def _log_rising(a: np.ndarray | float, n: np.ndarray) -> float:
-    """Σ log [Γ(a + n) / Γ(a)]."""
-    return float((gammaln(a + n.astype(float)) - gammaln(a)).sum())
+def _log_rising(a: np.ndarray | float, n: np.ndarray, times: np.ndarray | int) -> float:
+    """Σ times × log [Γ(a + n) / Γ(a)]."""
+    return float((times * (gammaln(a + n.astype(float)) - gammaln(a))).sum())
+
+
+def _renumbered_tokens(counts: csr_array, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`list_tokens` with the words in this order, a part at a time so as not to copy the matrix."""
+    starts = np.concatenate([[0], counts.sum(axis=1).astype(np.int64).cumsum()])
+    words, step = (
+        np.empty(starts[-1], np.uint32),
+        1 + 4_000_000 * counts.shape[0] // (counts.nnz + 1),
+    )
+    for first in range(0, counts.shape[0], step):
+        _, part = list_tokens(counts[first : first + step].tocsc()[:, columns].tocsr())
+        words[starts[first] : starts[first] + len(part)] = part
+    return starts, words
 
 
 def require_samplable(counts: csr_array) -> None:
     """Refuse weights, and counts too large to spell out as tokens."""
     require_whole(counts, "A Gibbs sampler")
-    lengths = counts.sum(axis=1, dtype=float)
+    lengths = (counts if counts.data.max(initial=0) <= MAX_TOKENS else 1.0 * counts).sum(axis=1)
     if lengths.max() > MAX_REPEATS or lengths.sum() > MAX_TOKENS:
         raise ValueError(
             f"The sampler takes up to {MAX_TOKENS:,} tokens, and {MAX_REPEATS:,} in a document. "

@@ -135,7 +135,8 @@ class GibbsModel(ProbabilisticModel):
 
         n_dk /= n_states
         n_kw /= n_states
-        self._set_estimates(*estimates(n_dk, n_kw, alpha[prior_of], self.beta_))
+        own_alpha = alpha if len(alpha) == 1 else alpha[prior_of]
+        self._set_estimates(*estimates(n_dk, n_kw, own_alpha, self.beta_))
         self.history_, self.n_iter_ = as_history(trace, "log P(W, Z)", "sweep"), last
         if still_rising(np.array(trace), self.word_counts_.sum()):
             warn_unconverged(

@@ -15,15 +15,22 @@ def tally(n_dk: np.ndarray, prior_of: np.ndarray) -> tuple[Any, Any]:
     Returns (p, k, n, times): so many documents with prior p hold n tokens of topic k. And
     (p, n, times): so many documents with prior p are n tokens long.
     """
-    d, k = np.divmod(np.flatnonzero(n_dk > 0), n_dk.shape[1])
-    return _distinct(prior_of[d], k, n_dk[d, k]), _distinct(prior_of, n_dk.sum(axis=1))
-
-
-def _distinct(*columns: np.ndarray) -> tuple[np.ndarray, ...]:
-    whole = [column.astype(np.int64) for column in columns]
-    shape = [column.max() + 1 for column in whole]
-    codes, times = np.unique(np.ravel_multi_index(whole, shape), return_counts=True)
-    return *np.unravel_index(codes, shape), times
+    K, lengths = n_dk.shape[1], n_dk.sum(axis=1).astype(np.int64)
+    shape, parts = (int(prior_of.max()) + 1, K, lengths.max() + 1), []
+    for rows in np.array_split(np.arange(len(n_dk)), 1 + n_dk.size // 4_000_000):  # to save memory
+        part = n_dk[rows[0] : rows[-1] + 1]
+        cells = np.flatnonzero(part > 0)
+        d, k = np.divmod(cells, K)
+        codes = (prior_of[rows][d].astype(np.int64) * K + k) * shape[2] + part.ravel()[
+            cells
+        ].astype(np.int64)
+        parts.append(np.unique(codes, return_counts=True))
+    codes, times = map(np.concatenate, zip(*parts, strict=True))
+    if len(parts) > 1:
+        codes, merged = np.unique(codes, return_inverse=True)
+        times = np.bincount(merged, times)
+    sizes, repeats = np.unique(prior_of.astype(np.int64) * shape[2] + lengths, return_counts=True)
+    return (*np.unravel_index(codes, shape), times), (*np.divmod(sizes, shape[2]), repeats)
 
 
 def learn_alpha(n_dk: np.ndarray, alpha: np.ndarray) -> np.ndarray:
