@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain
+from string import punctuation
 from typing import Any
 
 import regex
@@ -58,7 +59,8 @@ def chunk_all(texts: Sequence[str]) -> Iterator[list[str]]:
 def words_in(chunk: str) -> list[str]:
     """The words in one of `chunk_all`'s strings."""
     if chunk.isascii():
-        return [chunk] if chunk.isalpha() and len(chunk) > 1 else WORD.findall(chunk)
+        bare = chunk.strip(punctuation)
+        return [bare] if bare.isalpha() and len(bare) > 1 else WORD.findall(chunk)
     return [chunk] if HANGUL.match(chunk) else WORD.findall(chunk)
 
 

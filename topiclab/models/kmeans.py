@@ -11,7 +11,7 @@ from topiclab.models.base import NewDocuments, as_history
 from topiclab.models.checks import require_count, warn_unconverged
 from topiclab.models.kernels import csr_parts, exact, inlined
 from topiclab.models.probabilistic import ProbabilisticModel, normalize_rows
-from topiclab.models.products import row_times, sparse_dots
+from topiclab.models.products import row_times, sparse_dots, times
 from topiclab.models.ranking import rank_descending, strongest
 from topiclab.models.threads import Steps, in_threads
 from topiclab.models.weighted import WeightedModel
@@ -142,7 +142,7 @@ class SphericalKMeans(WeightedModel, ProbabilisticModel):
         sums = cluster_sums(X, labels, K)
         self.cluster_centers_ = sums / np.linalg.norm(sums, axis=1, keepdims=True)
         self.cosines_ = np.zeros(len(corpus))
-        self.cosines_[used] = (X @ self.cluster_centers_.T)[np.arange(len(labels)), labels]
+        self.cosines_[used] = times(X, self.cluster_centers_.T)[np.arange(len(labels)), labels]
         self._set_estimates(*as_topics(corpus.counts, self.labels_, K))
         self.history_, self.n_iter_ = as_history(history, "mean cosine", "pass"), len(history)
 

@@ -1,5 +1,6 @@
 """A row of 24 numbers that the CPU holds in its vector registers, for use in compiled loops.
 
+The `rows` that these take must have exactly 24 columns.
 Numba vectorises a long loop by itself. A loop over twenty topics is too short for that, and it
 sends every running sum back to memory. These few operations keep the sums in registers.
 """

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topiclab.models.kernels import fast
+from topiclab.models.products import times
 from topiclab.progress import progress
 
 BLOCK = 4  # vectors multiplied at a time: they share each pass over the matrix
@@ -32,7 +33,7 @@ def truncated_svd(
             break
     real = values > ZERO * values[0]
     sigma, vectors = np.sqrt(values[real]), vectors[:, real]
-    return sigma, fix_signs((tall @ vectors / sigma if wide else vectors).T), trace
+    return sigma, fix_signs((times(tall, vectors) / sigma if wide else vectors).T), trace
 
 
 def lanczos(
