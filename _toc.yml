@@ -24,6 +24,10 @@ parts:
     chapters:
       - file: book/10-evaluation
       - file: book/11-effects
+  - caption: Scale
+    numbered: 2
+    chapters:
+      - file: book/12-scaling
   - caption: In practice
     chapters:
       - file: book/14-own-corpus

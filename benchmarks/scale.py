@@ -3,6 +3,7 @@
 import resource
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
@@ -43,11 +44,12 @@ def generated(n_tokens: int) -> Corpus:
     rng, parts, ends = np.random.default_rng(0), [], np.arange(0, 1001 * LENGTH, LENGTH, np.int32)
     for _ in range(n_tokens // (1000 * LENGTH)):
         part = csr_array(
-            (np.ones(1000 * LENGTH, np.int16), tokens(1000, rng).ravel(), ends), (1000, V)
+            (np.ones(1000 * LENGTH, np.int16), tokens(1000, rng).ravel(), ends.copy()), (1000, V)
         )
         part.sum_duplicates()
         parts.append(part.copy())
     counts, parts = vstack(parts), []
+    assert counts.data.sum(dtype=np.int64) == n_tokens
     return Corpus.from_counts(
         counts, [f"w{w}" for w in range(V)], {"half": np.arange(counts.shape[0]) % 2}
     )
@@ -70,6 +72,7 @@ def stream_of(n_tokens: int) -> None:
 
 def footprint(work: Callable[[int], None], n_tokens: int) -> dict[str, Any]:
     """Seconds, and the process's peak memory."""
+    warnings.simplefilter("ignore")
     start = perf_counter()
     work(n_tokens)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (

@@ -14,6 +14,7 @@ import topiclab as tl
 
 MODELS = {
     "lda": "LDA",
+    "online": "OnlineLDA",
     "dmr": "DMR",
     "nmf": "NMF",
     "plsa": "PLSA",
@@ -44,7 +45,7 @@ def fit(
     out: Annotated[Path, Option(help="The folder for the results.")],
     text: Text = None,
     model: Annotated[
-        Literal["lda", "dmr", "nmf", "plsa", "kmeans", "lsa"],
+        Literal["lda", "online", "dmr", "nmf", "plsa", "kmeans", "lsa"],
         Option(case_sensitive=False, help="The kind of model."),
     ] = "lda",
     id: Id = None,

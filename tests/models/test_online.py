@@ -40,7 +40,7 @@ def test_the_e_step_and_the_bound_are_scikit_learn_s():
 @pytest.mark.parametrize("in_parts", [False, True])
 def test_recovers_planted_topics(in_parts):
     corpus, phi, _ = planted_groups(0, n_documents=3000)
-    model = tl.OnlineLDA(5, batch_size=100, random_state=0)
+    model = tl.OnlineLDA(5, batch_size=100, n_documents=3000, random_state=0)
     for first in range(0, 3000, 100) if in_parts else []:
         model.partial_fit(corpus[first : first + 100])
     found = (model if in_parts else model.fit(corpus)).topic_word_

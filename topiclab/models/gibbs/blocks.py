@@ -9,25 +9,26 @@ not the others', until the round ends.
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from topiclab.models.gibbs.tuned import State, close_gaps, tuned_sweep
 
 
 class Blocks:
-    """The P × P parts of a state whose words are already in P runs, starting at `word_edges`."""
+    """The P × P parts of a state whose words are these blocks of the columns of `counts`."""
 
-    def __init__(self, state: State, word_edges: np.ndarray) -> None:
-        self.word_edges, P = word_edges, len(word_edges) - 1
+    def __init__(self, state: State, counts: csr_array, blocks: list[np.ndarray]) -> None:
+        self.word_edges = np.cumsum([0, *map(len, blocks)])
         lengths = state.doc_end - state.doc_start
         work = np.concatenate([[0], (lengths + len(state.n_k) / 8).cumsum()])  # setting up c too
-        self.doc_edges = np.searchsorted(work, np.linspace(0, work[-1], P + 1))
+        self.doc_edges = np.searchsorted(work, np.linspace(0, work[-1], len(blocks) + 1))
         self.doc_edges[-1] = len(lengths)
         # A document's tokens are sorted by word, so each word block is one run of them.
         self.cuts = [state.doc_start]
-        for edge in word_edges[1:-1]:
-            below = np.concatenate([[0], (state.words < edge).cumsum(dtype=np.int32)])
-            self.cuts.append(state.doc_start + below[state.doc_end] - below[state.doc_start])
+        for columns in blocks[:-1]:
+            sizes = counts @ np.bincount(columns, minlength=counts.shape[1])
+            self.cuts.append(self.cuts[-1] + sizes.astype(np.int64))
         self.cuts.append(state.doc_end)
 
     def sweep(

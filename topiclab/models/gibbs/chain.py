@@ -47,7 +47,7 @@ class Chain:
             n_k=np.zeros(n_topics, np.int32),
         )
         self.seed, self.n_sweeps = np.uint64(seed), 0
-        self.blocks = Blocks(self.state, np.cumsum([0, *map(len, dealt)]))
+        self.blocks = Blocks(self.state, counts, dealt)
         deal_topics(self.state, self._stream())
 
     def sweep(self, alpha: np.ndarray, prior_of: np.ndarray, beta: float) -> float:

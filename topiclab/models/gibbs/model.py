@@ -18,6 +18,7 @@ from topiclab.models.probabilistic import ProbabilisticModel, in_batches, normal
 from topiclab.progress import progress
 
 EVERY = 10  # sweeps between the states that are averaged, and between updates of the priors
+THETA_ROWS = 100_000
 LEARN_FROM = 50  # priors fitted to topics that are still random would keep them random
 
 
@@ -135,8 +136,10 @@ class GibbsModel(ProbabilisticModel):
 
         n_dk /= n_states
         n_kw /= n_states
-        own_alpha = alpha if len(alpha) == 1 else alpha[prior_of]
-        self._set_estimates(*estimates(n_dk, n_kw, own_alpha, self.beta_))
+        for first in range(0, len(n_dk), THETA_ROWS):  # θ takes the place of the counts
+            rows = slice(first, first + THETA_ROWS)
+            n_dk[rows], phi = estimates(n_dk[rows], n_kw, alpha[prior_of[rows]], self.beta_)
+        self._set_estimates(n_dk, phi)
         self.history_, self.n_iter_ = as_history(trace, "log P(W, Z)", "sweep"), last
         if still_rising(np.array(trace), self.word_counts_.sum()):
             warn_unconverged(
