@@ -14,7 +14,7 @@ def require_size(n_bytes: int, path: Path) -> None:
     """Refuse what would not fit in memory once it is tokenised."""
     if n_bytes > MAX_BYTES:
         limit = f"{MAX_BYTES / 1024**3:g} GiB"
-        raise ValueError(f"{path.name} holds more than the limit of {limit}. Read a sample of it.")
+        raise ValueError(f"{path.name} holds more than the limit of {limit}. Use stream_corpus.")
 
 
 def read_text(path: Path, encoding: str | None) -> str:
