@@ -48,7 +48,7 @@ def quality(news: Corpus) -> pd.DataFrame:
     train, test = news[~news.metadata["headline"].duplicated()].split(0.2, 0)
     models = [("Gibbs", tl.LDA(20, max_iter=n)) for n in (5, 10, 20, 50, 100, 300, 1000)]
     for name, size in {"online": 256, "batch": len(train)}.items():
-        decay = 0.5 * (name == "online")  # a batch update takes the whole step
+        decay = 0.7 * (name == "online")  # a batch update takes the whole step
         models += [
             (name, tl.OnlineLDA(20, batch_size=size, decay=decay, max_iter=n, tol=0))
             for n in (1, 2, 5, 10, 30)
