@@ -31,7 +31,7 @@ def test_lsa_gets_coherence_alone(themed):
 
 
 def test_a_reader_who_knows_the_themes_gets_full_marks(themed):
-    model = tl.PLSA(3, random_state=0).fit(themed.filter(max_df=0.9))
+    model = tl.PLSA(3, random_state=0).fit(themed.filter(max_df=0.9, stop_words=tl.STOP_WORDS))
     quiz = tl.word_intrusion(model, n=4, random_state=0)
     theme = {word: name for name, words in THEMES.items() for word in words.split()}
     guesses = [

@@ -77,13 +77,12 @@ def estimate_effect(
 
     Returns:
         A row for each topic and term, with the topic's `name` or else its top words, and with
-        shares as proportions: `estimate`, the mean over the
-        fits that have the topic; `lower`, `upper`, `std_error` and `p_value`; `p_adjusted`,
-        by Benjamini and Hochberg's method over the whole table; `recurs`, if more than half of
-        the refits have the topic, whole or split;
+        shares as proportions: `estimate`, the mean over the fits that have the topic; `lower`,
+        `upper`, `std_error` and `p_value`; `p_adjusted`, by Benjamini and Hochberg's method over
+        the whole table; `recurs`, if more than half of the refits have the topic, whole or split;
         `significant`, if it recurs and `p_adjusted` is below 1 − `level`; and a column such as
-        `seed_0` for each fit's own estimate. Where a topic splits, its parts are added up. Where
-        it merges or has no match, the estimate is NaN.
+        `seed_0` for each fit's own estimate. Where a topic splits, its parts are added up. Where it
+        merges or has no match, the estimate is NaN.
     """
     require_probabilities(model, "estimate_effect")
     check_is_fitted(model)

@@ -27,6 +27,12 @@ def require_rank(n_topics: int, shape: tuple[int, int]) -> None:
         )
 
 
+def require_tokens(n_topics: int, n_tokens: float) -> None:
+    """Refuse more topics than there are tokens to share among them."""
+    if n_topics > n_tokens:
+        raise ValueError(f"n_topics={n_topics} is more than there are tokens. Use fewer.")
+
+
 def warn_unconverged(message: str) -> None:
     """Tell the caller of `fit` that the objective was still moving."""
     warnings.warn(message, ConvergenceWarning, stacklevel=2)

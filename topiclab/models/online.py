@@ -11,7 +11,7 @@ from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.counting import match_columns
 from topiclab.corpus.files.stream import Stream
 from topiclab.models.base import NewDocuments, as_history, describe_documents, is_text
-from topiclab.models.checks import require_between, require_count, warn_unconverged
+from topiclab.models.checks import require_between, require_count, require_tokens, warn_unconverged
 from topiclab.models.gibbs.priors import LARGEST, SMALLEST
 from topiclab.models.kernels import csr_parts
 from topiclab.models.probabilistic import ProbabilisticModel, in_batches, normalize_rows
@@ -119,6 +119,7 @@ class OnlineLDA(ProbabilisticModel):
             self.n_topics, 1 / self.n_topics if self.alpha is None else self.alpha
         )
         require_between("alpha", self.alpha_[0].item(), SMALLEST, LARGEST)
+        require_tokens(self.n_topics, np.ceil(corpus.counts.data).sum())
         require_between("beta", self.beta, SMALLEST, LARGEST)
         require_between("decay", self.decay, 0, 1)
         require_between("offset", self.offset, 1, np.inf)

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.counting import list_tokens
 from topiclab.models.base import NewDocuments, as_history
-from topiclab.models.checks import require_between, require_count, warn_unconverged
+from topiclab.models.checks import require_between, require_count, require_tokens, warn_unconverged
 from topiclab.models.gibbs.chain import MAX_THREADS, Chain, require_samplable
 from topiclab.models.gibbs.inference import infer_counts
 from topiclab.models.gibbs.priors import LARGEST, SMALLEST, learn_beta
@@ -106,8 +106,7 @@ class GibbsModel(ProbabilisticModel):
     def _start_chain(self, corpus: Corpus) -> None:
         require_count("max_iter", self.max_iter)
         require_between("beta", self.beta, SMALLEST, LARGEST)
-        if self.n_topics > corpus.counts.sum():
-            raise ValueError(f"n_topics={self.n_topics} is more than there are tokens. Use fewer.")
+        require_tokens(self.n_topics, corpus.counts.sum())
         n_jobs = cpu_count() if self.n_jobs == -1 else 1 if self.n_jobs is None else self.n_jobs
         require_count("n_jobs", n_jobs)
         self.chain_ = Chain(corpus.counts, self.n_topics, self.seed_, min(n_jobs, MAX_THREADS))
