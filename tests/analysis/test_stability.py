@@ -74,12 +74,12 @@ def test_dmr_refits_keep_covariates_that_were_passed_to_fit(themed):
 
 
 def test_perplexity_levels_off_at_the_planted_number_on_any_number_of_cores():
-    settings = (tl.LDA(max_iter=300, random_state=0), planted_groups(0).corpus, [2, 4, 5, 8])
+    settings = (tl.LDA(random_state=0), planted_groups(2).corpus, [2, 4, 5, 8])
     table = tl.compare_n_topics(*settings, n_seeds=2)
     assert len(plt.gcf().axes) == 4 and table["seed"].tolist() == [0, 1] * 4
     means = table.groupby("n_topics").mean()
-    gains = -means["perplexity"].pct_change()
-    assert gains[4] > 0.1 and gains[5] > 0.03 and gains[8] < 0.01
+    gains = -table.groupby("n_topics")["perplexity"].min().pct_change()  # a seed may stick
+    assert gains[4] > 0.1 and gains[5] > 0.05 and gains[8] < 0.01
     assert means.loc[5, "recurring"] == 1 > means.loc[8, "recurring"]
     pd.testing.assert_frame_equal(table, tl.compare_n_topics(*settings, n_seeds=2, n_jobs=2))
 

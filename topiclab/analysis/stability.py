@@ -47,7 +47,7 @@ class Stability:
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each topic: how many fits gave each status, and the mean similarity.
+        """For each topic, how many fits gave each status, and the mean similarity.
 
         `status` is the middle one, in the order recurs, splits, merges, no match: the topic did
         at least that well in more than half of the fits.

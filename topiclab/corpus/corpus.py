@@ -41,7 +41,8 @@ class Corpus:
         texts: The original texts, or None.
         tokenizer: The function that models apply to new text, or None.
         stop_words: The stop list in force.
-        min_df, max_df: The other filters in force.
+        min_df: The lower limit in force on a word's documents.
+        max_df: The upper one.
         nested_in: For passages, the metadata column of their sources. Otherwise None.
     """
 

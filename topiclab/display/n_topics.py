@@ -43,7 +43,7 @@ def compare_n_topics(
         plot: Whether to draw the table with `plot_n_topics`.
 
     Returns:
-        A row for each fit: `n_topics`, `seed`, held-out `perplexity`, the means of `coherence`
+        A row for each fit, with `n_topics`, `seed`, held-out `perplexity`, the means of `coherence`
         and `exclusivity` as in `diagnostics`, and the share of its topics `recurring` in
         another seed's fit.
     """
