@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
-from topiclab.corpus.corpus import Corpus, count_texts
+from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.counting import clean_words, document_frequency, match_columns
 from topiclab.corpus.documents import as_texts
 from topiclab.corpus.weighting import inverse_document_frequency
@@ -166,9 +166,8 @@ class LSA(WeightedModel):
         """
         check_is_fitted(self)
         if is_text(X):
-            texts, tokenizer = as_texts(X), self.own_tokenizer()
-            unlabelled = pd.DataFrame(index=self._next_ids(len(texts)))
-            X = Corpus(count_texts(texts, tokenizer), unlabelled, texts)
+            texts = as_texts(X)
+            X = Corpus.unfiltered_texts(texts, self.own_tokenizer(), ids=self._next_ids(len(texts)))
         elif self.idf_ is not None and not isinstance(X, Corpus):
             raise ValueError("A bare matrix would miss this model's TF-IDF. Pass a Corpus.")
         counts, words, idf, described = self._with_new_words(X)

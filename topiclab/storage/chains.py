@@ -18,7 +18,7 @@ def chain_parts(chain: Chain) -> tuple[Any, ...]:
     counts = csr_array(
         (np.ones(len(order), np.int32), cells), (len(state.n_dk), len(chain.columns))
     )
-    z = chain.assignments().astype(np.uint16)
+    z = chain.token_topics()[order]
     return (
         counts,
         z,

@@ -82,9 +82,12 @@ class Chain:
 
     def assignments(self) -> np.ndarray:
         """Each token's topic: document by document, and within one in the order of the columns."""
+        return self.token_topics()[self.column_order()].astype(np.int32)
+
+    def token_topics(self) -> np.ndarray:
+        """The topic of each of the state's tokens."""
         state = self.state
-        z = state.topics[state.list_start[state.words] + state.slots]
-        return z[self.column_order()].astype(np.int32)
+        return state.topics[state.list_start[state.words] + state.slots]
 
     def documents(self) -> np.ndarray:
         """The document of each of the state's tokens."""
