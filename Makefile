@@ -33,7 +33,7 @@ studies: $(READY)
 
 # Needs uv. "fewest" gives Python 3.11 to 3.13 the same versions, so stored outputs match.
 requirements:
-	echo "-e .[book,test]" | uv pip compile - --universal --python-version 3.11 \
+	echo "-e .[embeddings,book,test]" | uv pip compile - --universal --python-version 3.11 \
 		--fork-strategy fewest --no-annotate --custom-compile-command "make requirements" \
 		--quiet --output-file requirements.txt
 

@@ -13,6 +13,7 @@ from sklearn.utils import check_random_state
 from topiclab.corpus.counting import (
     Counted,
     clean_words,
+    count_spaced,
     count_words,
     counts_of,
     document_frequency,
@@ -23,7 +24,7 @@ from topiclab.corpus.filters import FILTERS, KEPT, as_stop_list, judge_words
 from topiclab.corpus.passages import cut_passages
 from topiclab.corpus.phrases import PhraseTokenizer
 from topiclab.corpus.stop_words import STOP_WORDS
-from topiclab.corpus.tokenizing import Tokenizer, chunk_all, tokenize, words_in
+from topiclab.corpus.tokenizing import Tokenizer, spaced_all, tokenize, words_in
 from topiclab.progress import progress
 
 
@@ -314,9 +315,9 @@ class Corpus:
 def count_texts(texts: np.ndarray, tokenizer: Tokenizer) -> Counted:
     """Tokenise the texts and count their words."""
     if tokenizer is tokenize:
-        lists, split = chunk_all(list(texts)), words_in
-    elif type(tokenizer) is PhraseTokenizer:
-        lists, split = tokenizer.tokenize_all(list(texts)), None
+        return count_spaced(progress(spaced_all(list(texts)), "Tokenising", len(texts)), words_in)
+    if type(tokenizer) is PhraseTokenizer:
+        lists = tokenizer.tokenize_all(list(texts))
     else:
-        lists, split = map(tokenizer, texts), None
-    return count_words(progress(lists, "Tokenising", len(texts)), split)
+        lists = map(tokenizer, texts)
+    return count_words(progress(lists, "Tokenising", len(texts)))

@@ -4,11 +4,13 @@ import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array, issparse
 
 
@@ -30,20 +32,26 @@ class Counted(NamedTuple):
         )
 
 
-def count_words(
-    documents: Iterable[Iterable[str]], split: Callable[[str], list[str]] | None = None
-) -> Counted:
-    """Count lists of words. The words come in alphabetical order.
+def count_words(documents: Iterable[Iterable[str]]) -> Counted:
+    """Count lists of words. The words come in alphabetical order."""
+    return _counted(*_numbered(documents))
 
-    With `split`, the lists hold strings that it cuts into words, once for each distinct string.
-    """
-    sequence, ends, spellings = _numbered(documents)
-    if split is not None:
-        parts, part_ends, spellings = _numbered(map(split, spellings))
-        cut = csr_array(
-            (np.ones(len(parts), bool), parts, part_ends), (len(part_ends) - 1, len(parts) + 1)
-        )[sequence]
-        sequence, ends = cut.indices, cut.indptr[ends]  # row i of `cut` lists string i's words
+
+def count_spaced(texts: Iterable[str], split: Callable[[str], list[str]]) -> Counted:
+    """The same for texts, where `split` finds the words in each distinct string between spaces."""
+    # Arrow finds the distinct strings several times faster than a dict does.
+    column = pa.array([text.encode(errors="replace") for text in texts], pa.large_binary())
+    lists = pc.ascii_split_whitespace(column.view(pa.large_string()))
+    strings = lists.values.dictionary_encode()
+    found = list(map(split, strings.dictionary.to_pylist()))
+    parts, _, spellings = _numbered([chain.from_iterable(found)])
+    part_ends, shape = np.cumsum([0, *map(len, found)]), (len(found), len(parts) + 1)
+    words_of = csr_array((np.ones(len(parts), bool), parts, part_ends), shape)  # a row a string
+    cut = words_of[strings.indices.to_numpy()]
+    return _counted(cut.indices, cut.indptr[lists.offsets.to_numpy()], spellings)
+
+
+def _counted(sequence: np.ndarray, ends: np.ndarray, spellings: list[str]) -> Counted:
     words = clean_words(spellings)
     vocabulary = np.array(sorted(set(words)), dtype=object)
     index = np.int32 if len(sequence) < 2**31 else np.int64

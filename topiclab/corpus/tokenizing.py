@@ -36,14 +36,14 @@ def tokenize(text: str) -> list[str]:
 def tokenize_all(texts: Sequence[str]) -> Iterator[list[str]]:
     """Yield each text's words. Korean is analysed on all cores."""
     words_of = lru_cache(maxsize=None)(words_in)
-    for chunks in chunk_all(texts):
-        yield list(chain.from_iterable(map(words_of, chunks)))
+    for text in spaced_all(texts):
+        yield list(chain.from_iterable(map(words_of, text.split())))
 
 
-def chunk_all(texts: Sequence[str]) -> Iterator[list[str]]:
-    """Yield each text's strings between spaces or, if it has Korean in it, its finished words.
+def spaced_all(texts: Sequence[str]) -> Iterator[str]:
+    """Yield each text normalised or, if it has Korean in it, as its words with spaces between.
 
-    Most such strings recur, so `words_in` need be run only once on each.
+    Most strings between spaces recur, so `words_in` need be run only once on each.
     """
     texts = [normalize(text) for text in texts]
     korean = [PIECE.findall(t) if not t.isascii() and HANGUL.search(t) else [] for t in texts]
@@ -51,13 +51,13 @@ def chunk_all(texts: Sequence[str]) -> Iterator[list[str]]:
         analyses = _kiwi().tokenize(chain.from_iterable(korean))
     for text, pieces in zip(texts, korean, strict=True):
         if pieces:
-            yield [word for piece in pieces for word in _nouns_and_words(piece, next(analyses))]
+            yield " ".join(w for piece in pieces for w in _nouns_and_words(piece, next(analyses)))
         else:
-            yield text.split()
+            yield text
 
 
 def words_in(chunk: str) -> list[str]:
-    """The words in one of `chunk_all`'s strings."""
+    """The words in a string between two of `spaced_all`'s spaces."""
     if chunk.isascii():
         bare = chunk.strip(punctuation)
         return [bare] if bare.isalpha() and len(bare) > 1 else WORD.findall(chunk)

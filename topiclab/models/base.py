@@ -66,7 +66,7 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
         self.takes_matrix_ = not isinstance(corpus, Corpus)
         if self.takes_matrix_:
             counts = self._validated(X, reset=True)
-            words = getattr(self, "feature_names_in_", np.arange(counts.shape[1]).astype(str))
+            words = getattr(self, "feature_names_in_", map(str, range(counts.shape[1])))
             ids = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(counts.shape[0])
             corpus = Corpus(Counted(counts, clean_words(words)), pd.DataFrame(index=ids))
         if not corpus.counts.nnz:

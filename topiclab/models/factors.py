@@ -7,10 +7,13 @@ are the strengths of the penalties l1 Σ w and l2 Σ w² / 2.
 import numpy as np
 from scipy.sparse import csr_array
 
-from topiclab.models.kernels import csr_parts, fast, inlined
-from topiclab.models.lanes import WIDTH, add_row, empty_rows, store, zeros
+from topiclab.models.kernels import fast, inlined
+from topiclab.models.lanes import add_row, empty_rows, store, zeros
 from topiclab.models.plsa import TINY, expected_counts
+from topiclab.models.products import times
 from topiclab.models.svd import truncated_svd
+
+ABREAST = 48  # enough independent sums that the CPU never waits for one
 
 
 def multiplicative_update(
@@ -24,13 +27,13 @@ def multiplicative_update(
 def hals_update(W: np.ndarray, XH: np.ndarray, HH: np.ndarray, l1: float, l2: float) -> np.ndarray:
     """Give each column of W (D, K) in turn its best value, with the others held fixed."""
     new, K = np.empty_like(W), len(HH)
-    w, xh, fitted = empty_rows(K), empty_rows(K), empty_rows(1)
-    for first in range(0, len(W), WIDTH):  # rows do not interact, so take 24 side by side
-        rows = slice(first, first + WIDTH)
+    w, xh, fitted = empty_rows(K, ABREAST), empty_rows(K, ABREAST), empty_rows(1, ABREAST)
+    for first in range(0, len(W), ABREAST):  # rows do not interact, so take many at once
+        rows = slice(first, first + ABREAST)
         transpose(W[rows], w)
         transpose(XH[rows], xh)
         for k in range(K):
-            total = zeros()
+            total = zeros(ABREAST)
             for j in range(K):
                 total = add_row(total, HH[k, j], w, j)
             store(total, fitted, 0)  # column k of WHHᵀ
@@ -79,7 +82,7 @@ def kl_update(shares: np.ndarray, other: np.ndarray, l1: float, l2: float) -> np
 
 def kl_shares(X: csr_array, W: np.ndarray, Ht: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     """pLSA's E step, by document and by word, and the loss Σ [x log (x / x̂) − x + x̂]."""
-    by_document, by_word, fitted = expected_counts(*csr_parts(X), W, Ht)
+    by_document, by_word, fitted = expected_counts(X, W, Ht)
     loss = (X.data * (np.log(X.data / fitted) - 1)).sum() + W.sum(axis=0) @ Ht.sum(axis=0)
     return by_document, by_word, loss
 
@@ -92,7 +95,7 @@ def nndsvd(X: csr_array, K: int, rng: np.random.RandomState) -> tuple[np.ndarray
     """
     W, Ht = np.zeros((X.shape[0], K)), np.zeros((X.shape[1], K))
     _, Vt, _ = truncated_svd(X, K, rng, tol=1e-3)  # a start need not be exact
-    for k, (u, v) in enumerate(zip((X @ Vt.T).T, Vt, strict=True)):  # the layer is u vᵀ
+    for k, (u, v) in enumerate(zip(times(X, Vt.T).T, Vt, strict=True)):  # the layer is u vᵀ
         parts = [(np.maximum(sign * u, 0), np.maximum(sign * v, 0)) for sign in (1, -1)]
         sizes = [np.linalg.norm(a) * np.linalg.norm(b) for a, b in parts]
         larger = int(sizes[1] > sizes[0] * (1 + 1e-6))

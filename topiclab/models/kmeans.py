@@ -43,8 +43,8 @@ def seed_clusters(X: csr_array, K: int, rng: np.random.RandomState) -> np.ndarra
 
 def cluster_sums(X: csr_array, labels: np.ndarray, K: int) -> np.ndarray:
     """The sum of each cluster's rows, (K, V)."""
-    members = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), (K, len(labels)))
-    return (members @ X).toarray()
+    cells = X.indices * np.int64(K) + np.repeat(labels, np.diff(X.indptr))
+    return np.bincount(cells, X.data, X.shape[1] * K).reshape(-1, K).T
 
 
 @exact

@@ -10,6 +10,7 @@ from topiclab.models.base import NewDocuments, as_history
 from topiclab.models.checks import require_between, require_count, require_rank, warn_unconverged
 from topiclab.models.kernels import csr_parts, fast
 from topiclab.models.probabilistic import ProbabilisticModel, in_batches, normalize_rows
+from topiclab.models.products import ratio_products
 from topiclab.models.ranking import rank_descending
 from topiclab.models.threads import Steps, in_threads
 from topiclab.progress import progress
@@ -17,27 +18,17 @@ from topiclab.progress import progress
 TINY = 1e-100  # EM shrinks unused entries for ever, and near underflow a CPU slows to a crawl
 
 
-@fast
 def expected_counts(
-    indptr: np.ndarray, words: np.ndarray, n: np.ndarray, theta: np.ndarray, phi: np.ndarray
+    X: csr_array, theta: np.ndarray, phi: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The E step: share each count n_dw among the topics in proportion to θ_dk φ_kw.
 
-    Takes a CSR matrix's three arrays, θ (D, K), and φ with a row for each word (V, K).
+    Takes the counts (D, V), θ (D, K), and φ with a row for each word (V, K).
     Returns the shares summed by document (D, K) and by word (V, K), and each p(w | d).
     """
-    n_dk, n_wk, p = np.zeros_like(theta), np.zeros_like(phi), np.empty(len(n))
-    K = theta.shape[1]
-    for d in range(len(theta)):
-        for i in range(indptr[d], indptr[d + 1]):  # only the words that d holds
-            w, p_dw = np.uint64(words[i]), 0.0
-            for k in range(K):
-                p_dw += theta[d, k] * phi[w, k]
-            p[i], scale = p_dw, n[i] / p_dw
-            for k in range(K):
-                share = scale * theta[d, k] * phi[w, k]  # n_dw q_dwk
-                n_dk[d, k] += share
-                n_wk[w, k] += share
+    p, n_dk, n_wk = ratio_products(*csr_parts(X), theta, phi)  # with r_dw = n_dw / p(w | d):
+    n_dk *= theta  # θ_dk Σ_w r_dw φ_kw
+    n_wk *= phi  # φ_kw Σ_d r_dw θ_dk
     return n_dk, n_wk, p
 
 
@@ -46,13 +37,12 @@ def em_step(X: csr_array, theta: np.ndarray, phi: np.ndarray) -> tuple[Any, Any,
 
     Returns the new θ and φ, and the old pair's log-likelihood Σ_dw n_dw log p(w | d).
     """
-    by_word = np.ascontiguousarray(phi.T)
-    n_dk, n_wk, p = expected_counts(X.indptr, X.indices, X.data, theta, by_word)
+    n_dk, n_wk, p = expected_counts(X, theta, np.ascontiguousarray(phi.T))
     n_dk += TINY
     n_wk += TINY
-    n_dk /= n_dk.sum(axis=1, keepdims=True)  # the M step: counts become proportions
-    n_wk /= n_wk.sum(axis=0)
-    return n_dk, n_wk.T, float((X.data * np.log(p)).sum())
+    n_dk /= np.einsum("dk->d", n_dk)[:, None]  # the M step: counts become proportions
+    n_wk /= np.einsum("wk->k", n_wk)
+    return n_dk, n_wk.T, float(np.einsum("i,i", X.data, np.log(p, out=p)))
 
 
 @fast

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.sparse import csr_array
 
-from topiclab.models.kernels import fast
-from topiclab.models.products import times
+from topiclab.models.kernels import csr_parts
+from topiclab.models.products import BLOCK, gram_times, times
 from topiclab.progress import progress
 
-BLOCK = 4  # vectors multiplied at a time: they share each pass over the matrix
 EQUAL = 1e-5  # eigenvalues this close may be copies of one
 ZERO = 1e-12  # beside the largest eigenvalue of XᵀX, a smaller one is rounding noise
 
@@ -43,23 +43,24 @@ def lanczos(
 
     As the basis Q grows, the small matrix T = QAQᵀ comes to have A's largest eigenvalues.
     """
-    history, next_check = [], K
-    for Q, T, residual in progress(growing_basis(X, K, width, rng), "Lanczos steps"):
+    history, next_check = [], 2 * K
+    for Q, T, residual in progress(growing_basis(X, K, width, rng, tol), "Lanczos steps"):
         complete = len(Q) == X.shape[1]
         if len(Q) < next_check and not complete:
             continue
         values, S = np.linalg.eigh(T, UPLO="U")  # the small eigenproblem
         values, S = values[::-1][:K], S[:, ::-1][:, :K]
         history.append(values.sum())
-        errors = np.linalg.norm(residual @ S[-residual.shape[1] :], axis=0)  # each ‖Av − λv‖
+        R = np.linalg.qr(residual, mode="r")  # small, but it stretches as the residual does
+        errors = np.linalg.norm(R @ S[-residual.shape[1] :], axis=0)  # each ‖Av − λv‖
         if complete or (errors <= tol * values + ZERO * values[0]).all():
             break
-        next_check = len(Q) + len(Q) // (8 if len(Q) > 3 * K else 2)
+        next_check = len(Q) + len(Q) // 5
     return values, Q.T @ S, history
 
 
 def growing_basis(
-    X: csr_array, K: int, width: int, rng: np.random.RandomState
+    X: csr_array, K: int, width: int, rng: np.random.RandomState, tol: float
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Multiply `width` vectors by A again and again, keeping each result as rows of Q.
 
@@ -68,58 +69,45 @@ def growing_basis(
     n, room = X.shape[1], min(X.shape[1], 6 * K + 50 * width)
     Q, T, size = np.zeros((room, n)), np.zeros((room, room)), 0
     block = np.linalg.qr(rng.standard_normal((n, min(width, n)))).Q
+    probe, repairs = np.zeros(n), 0
     while True:
         start, size = size, size + block.shape[1]
         if size > len(Q):
             extra = min(n, 2 * size) - len(Q)
             Q, T = np.pad(Q, [(0, extra), (0, 0)]), np.pad(T, (0, extra))
         Q[start:size] = block.T
-        product = _gram_times(X.indptr, X.indices, X.data, block)
+        product = gram_times(*csr_parts(X), np.ascontiguousarray(block))
         # In exact arithmetic A·block overlaps only the last two blocks of the basis.
         recent = slice(max(0, start - width), size)
         T[recent, start:size] = Q[recent] @ product
         residual = product - Q[recent].T @ T[recent, start:size]
         yield Q[:size], T[:size, :size], residual
-        block = _new_directions(residual[:, : n - size], Q[:size], T[0, 0], rng)
+        # Rounding slowly tilts new blocks towards old ones. A random mixture of the rows of Q
+        # shows when, and the two blocks from which the next will grow are then put right.
+        probe += block @ np.random.default_rng(size).standard_normal(block.shape[1])
+        block = _orthonormal(residual[:, : n - size], T[0, 0], rng)
+        if not repairs and abs(probe @ block).max() > 1e-5 * min(tol, 1e-3):
+            repairs = 2
+        if repairs:
+            block, repairs = _perpendicular(block, Q[:size]), repairs - 1
 
 
-@fast
-def _gram_times(
-    indptr: np.ndarray, columns: np.ndarray, values: np.ndarray, block: np.ndarray
-) -> np.ndarray:
-    """XᵀX · block, for a CSR matrix X, reading each row of X once for every four vectors."""
-    n, width = block.shape
-    product = np.empty((n, width))
-    for first in range(0, width, BLOCK):
-        taken = min(BLOCK, width - first)
-        v, out = np.zeros((n, BLOCK)), np.zeros((n, BLOCK))
-        v[:, :taken] = block[:, first : first + taken]
-        for d in range(len(indptr) - 1):
-            row = range(np.uint64(indptr[d]), np.uint64(indptr[d + 1]))
-            a = b = c = e = 0.0
-            for i in row:
-                w, x = np.uint64(columns[i]), values[i]
-                a, b, c, e = a + x * v[w, 0], b + x * v[w, 1], c + x * v[w, 2], e + x * v[w, 3]
-            for i in row:
-                w, x = np.uint64(columns[i]), values[i]
-                out[w, 0] += x * a
-                out[w, 1] += x * b
-                out[w, 2] += x * c
-                out[w, 3] += x * e
-        product[:, first : first + taken] = out[:, :taken]
-    return product
+def _orthonormal(residual: np.ndarray, scale: float, rng: np.random.RandomState) -> np.ndarray:
+    """Orthonormal columns that span the residual."""
+    block, R = qr(residual, mode="economic", check_finite=False)
+    if (abs(R.diagonal()) < ZERO * scale).any():
+        # The basis has closed on itself: a trace of noise opens a new direction.
+        return np.linalg.qr(residual + 1e-14 * scale * rng.standard_normal(residual.shape)).Q
+    return block
 
 
-def _new_directions(
-    residual: np.ndarray, Q: np.ndarray, scale: float, rng: np.random.RandomState
-) -> np.ndarray:
-    """Orthonormal columns that span the residual and are perpendicular to every row of Q."""
-    block, R = np.linalg.qr(residual)
-    spent = abs(R.diagonal()) < ZERO * scale
-    if spent.any():  # the basis has closed on itself: a trace of noise opens a new direction
-        block = np.linalg.qr(residual + 1e-14 * scale * rng.standard_normal(residual.shape)).Q
-    for _ in range(1 + spent.any()):
-        block = np.linalg.qr(block - ((block.T @ Q.T) @ Q).T).Q
+def _perpendicular(block: np.ndarray, Q: np.ndarray) -> np.ndarray:
+    """The block, made perpendicular to every row of Q. If that takes much away, it is repeated."""
+    for _ in range(2):
+        overlap = block.T @ Q.T
+        block = qr(block - (overlap @ Q).T, mode="economic", check_finite=False)[0]
+        if abs(overlap).max(initial=0) < 0.01:
+            break
     return block
 
 
