@@ -52,3 +52,11 @@ def test_a_corpus_holds_each_text_s_tokens_in_order(texts):
 
 def test_a_korean_noun_keeps_the_prefix_that_reverses_it():
     assert tl.tokenize("불공정 거래와 비정규직 문제") == ["불공정", "거래", "비정규직", "문제"]
+
+
+@given(st.lists(st.text("ab'’s É\t\n\x1c\x85\u2028\u1680\ud800-1집", max_size=25), min_size=1))
+def test_counting_many_texts_at_once_finds_the_words_of_each_alone(texts):
+    counts, words, sequence = tl.Corpus.unfiltered_texts(texts, tl.tokenize).counted
+    each = [tl.tokenize(text) for text in texts]
+    assert list(words[sequence]) == sum(each, [])
+    assert counts.sum(axis=1).tolist() == [len(own) for own in each]

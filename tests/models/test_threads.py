@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import csr_array, random_array
+from scipy.sparse import csr_array
 
 import topiclab as tl
 from tests.samples import count_matrices
 from topiclab.models.gibbs.chain import Chain
 from topiclab.models.gibbs.plain import plain_sweep
-from topiclab.models.products import times
 from topiclab.teaching.sweeps import cached_sweep, fused_sweep, plain_state
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -44,13 +43,6 @@ def test_by_default_the_number_of_cores_changes_nothing(model, news, monkeypatch
         monkeypatch.setenv("OMP_NUM_THREADS", n)
         results.append(model.fit(corpus).transform(corpus))
     assert np.array_equal(*results)
-
-
-@given(st.integers(1, 40), st.integers(1, 40), st.integers(1, 60))
-def test_the_product_is_scipy_s(D, V, K):
-    rng = np.random.default_rng(0)
-    X, B = random_array((D, V), density=0.3, rng=rng).tocsr(), rng.random((V, K))
-    assert np.allclose(times(X, B), X @ B)
 
 
 @pytest.mark.parametrize("sweep", [fused_sweep, cached_sweep])

@@ -40,8 +40,7 @@ def count_words(documents: Iterable[Iterable[str]]) -> Counted:
 def count_spaced(texts: Iterable[str], split: Callable[[str], list[str]]) -> Counted:
     """The same for texts, where `split` finds the words in each distinct string between spaces."""
     # Arrow finds the distinct strings several times faster than a dict does.
-    column = pa.array([text.encode(errors="replace") for text in texts], pa.large_binary())
-    lists = pc.ascii_split_whitespace(column.view(pa.large_string()))
+    lists = pc.ascii_split_whitespace(pa.array(list(texts), pa.large_string()))
     strings = lists.values.dictionary_encode()
     found = list(map(split, strings.dictionary.to_pylist()))
     parts, _, spellings = _numbered([chain.from_iterable(found)])

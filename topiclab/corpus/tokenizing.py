@@ -66,6 +66,7 @@ def words_in(chunk: str) -> list[str]:
 
 def normalize(text: str) -> str:
     """Give one spelling to what looks the same: accents, ligatures, case, apostrophes."""
+    text = text.encode(errors="replace").decode()  # half an emoji would stop Kiwi and Arrow
     text = text.replace("’", "'").replace("\N{SOFT HYPHEN}", "")
     text = text.replace("™", " ").replace("#", " ")  # Kiwi would skip a hashtag's words
     return unicodedata.normalize("NFKC", text).lower()

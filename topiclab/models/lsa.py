@@ -13,6 +13,7 @@ from topiclab.corpus.documents import as_texts
 from topiclab.corpus.weighting import inverse_document_frequency
 from topiclab.models.base import NewDocuments, as_history, describe_documents, is_text
 from topiclab.models.checks import require_between, require_count, require_rank
+from topiclab.models.products import times
 from topiclab.models.ranking import rank_descending
 from topiclab.models.svd import add_rows, truncated_svd
 from topiclab.models.weighted import WeightedModel, weigh
@@ -24,7 +25,7 @@ UPDATE_ROWS = 500  # an update's cost grows with the cube of the rows that it ta
 
 def project(X: csr_array, Vt: np.ndarray) -> np.ndarray:
     """Fold the rows of X (D, V) in: their coordinates XV (D, K) on the axes Vᵀ (K, V)."""
-    return drop_noise(X @ Vt.T, np.sqrt(X.power(2).sum(axis=1)))
+    return drop_noise(times(X, Vt.T), np.sqrt(X.power(2).sum(axis=1)))
 
 
 def drop_noise(points: np.ndarray, full_lengths: np.ndarray) -> np.ndarray:

@@ -43,7 +43,7 @@ def lanczos(
 
     As the basis Q grows, the small matrix T = QAQᵀ comes to have A's largest eigenvalues.
     """
-    history, next_check = [], 2 * K
+    history, next_check = [], 3 * K
     for Q, T, residual in progress(growing_basis(X, K, width, rng, tol), "Lanczos steps"):
         complete = len(Q) == X.shape[1]
         if len(Q) < next_check and not complete:
@@ -55,7 +55,7 @@ def lanczos(
         errors = np.linalg.norm(R @ S[-residual.shape[1] :], axis=0)  # each ‖Av − λv‖
         if complete or (errors <= tol * values + ZERO * values[0]).all():
             break
-        next_check = len(Q) + len(Q) // 5
+        next_check = len(Q) + len(Q) // 8
     return values, Q.T @ S, history
 
 
