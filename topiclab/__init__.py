@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name loads on first use, so that nobody waits for a library that they do not call.
 _MODULE_OF = {
@@ -23,6 +23,8 @@ _MODULE_OF = {
     "Smooth": "models.covariates",
     "NMF": "models.nmf",
     "SphericalKMeans": "models.kmeans",
+    "EmbeddingTopics": "models.embedding.model",
+    "SentenceEncoder": "models.embedding.encoder",
     "save": "storage",
     "load": "storage",
     "audit": "analysis.audit",

@@ -20,6 +20,7 @@ MODELS = {
     "plsa": "PLSA",
     "kmeans": "SphericalKMeans",
     "lsa": "LSA",
+    "embedding": "EmbeddingTopics",
 }
 OUTPUTS = ("model.topiclab", "topics.csv", "documents.csv", "report.html")
 
@@ -41,13 +42,22 @@ app = typer.Typer(
 @app.command()
 def fit(
     file: File,
-    topics: Annotated[int, Option(min=1, help="The number of topics.")],
     out: Annotated[Path, Option(help="The folder for the results.")],
+    topics: Annotated[
+        int | None,
+        Option(min=1, help="The number of topics. Only --model embedding can do without."),
+    ] = None,
     text: Text = None,
     model: Annotated[
-        Literal["lda", "online", "dmr", "nmf", "plsa", "kmeans", "lsa"],
+        Literal["lda", "online", "dmr", "nmf", "plsa", "kmeans", "lsa", "embedding"],
         Option(case_sensitive=False, help="The kind of model."),
     ] = "lda",
+    encoder: Annotated[
+        str | None, Option(help="For --model embedding: a Hugging Face name, or a folder.")
+    ] = None,
+    keep_outliers: Annotated[
+        bool, Option("--keep-outliers/--reassign-outliers", help="For --model embedding.")
+    ] = True,
     id: Id = None,
     date: Annotated[str | None, Option(help="The column of dates or years, for trends.")] = None,
     covariate: Annotated[
@@ -66,6 +76,10 @@ def fit(
     force: Force = False,
 ) -> None:
     """Fit a model, and write report.html, topics.csv, documents.csv and model.topiclab."""
+    if model != "embedding" and topics is None:
+        raise typer.BadParameter("Give the number of topics.", param_hint="--topics")
+    if model != "embedding" and (encoder or not keep_outliers):
+        raise typer.BadParameter("--encoder and --reassign-outliers need --model embedding.")
     paths = [out / name for name in OUTPUTS]
     _require_writable(paths, [file], force)
     # These imports take a second, which --help and the check above need not wait for.
@@ -79,7 +93,9 @@ def fit(
     covariates = [find_column(name, metadata) for name in covariate or []]
     date, groups = (name and find_column(name, metadata) for name in (date, groups))
     estimator = getattr(tl, MODELS[model])(topics, random_state=seed)
-    if topics > len(texts):
+    if model == "embedding":
+        estimator.set_params(encoder=encoder or "auto", keep_outliers=keep_outliers)
+    if topics and topics > len(texts):
         raise ValueError(f"--topics {topics} is more than the {len(texts):,} documents. Use fewer.")
     if covariates:
         if model == "lsa":
@@ -97,8 +113,10 @@ def fit(
     audit = tl.audit(corpus, date)
     _say(*(f"  {line}" for line in audit.findings()))
     corpus = audit.cleaned() if clean else corpus
-    _say(f"Fitting {topics} topics to {corpus!r}")
+    _say(f"Fitting {topics or 'some'} topics to {corpus!r}")
     estimator.fit(corpus)
+    if topics is None:
+        _say(f"Found {len(estimator.topic_names_)} topics, and {estimator.n_outliers_:,} outliers")
     _say("Refitting from other seeds, and making the report")
     settings = {"date": date, "covariates": covariates or None, "groups": groups, "refits": refits}
     # Starting other processes takes longer than a small corpus's refits do.
@@ -151,6 +169,8 @@ def apply(
     _say(f"Wrote {len(table):,} documents to {out}. The model knew {known:.0%} of their words.")
     if table["empty"].any():
         _say(f"With no known word, and so no topic: {table['empty'].sum():,}.")
+    if isinstance(fitted, tl.EmbeddingTopics) and table["outlier"].any():
+        _say(f"Outliers, which get no topic: {table['outlier'].sum():,}.")
 
 
 def _write_documents(table: Any, path: Path) -> None:
@@ -183,7 +203,7 @@ def main() -> None:
     except typer.TyperException as error:
         _say(f"Error: {error.format_message()}")
         status = 2
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ImportError) as error:
         _say(f"Error: {error}")
         status = 1
     sys.exit(status)

@@ -54,7 +54,8 @@ def estimate_effect(
     The intervals cover the choice of documents, the uncertainty in each one's θ, and the
     variation between seeds. Shares are estimated from the words alone, without the prior, so
     differences are usually larger than those in `doc_topic_`. Empty documents are left out.
-    For NMF and k-means the outcome is instead what `transform` gives, which is no estimate of θ.
+    For NMF, k-means and embeddings the outcome is what `transform` gives, which does not
+    estimate θ.
 
     Args:
         model: Any fitted model but LSA.

@@ -15,6 +15,7 @@ from topiclab.analysis.refits import run_fits, seeds_from
 from topiclab.analysis.stability import Stability
 from topiclab.corpus.corpus import Corpus
 from topiclab.models.checks import require_count
+from topiclab.models.embedding.model import EmbeddingTopics
 
 
 def score_n_topics(
@@ -53,4 +54,5 @@ def score_n_topics(
 
 def _fit_and_score(model: Any, train: Corpus, test: Corpus) -> tuple[Any, dict[str, float]]:
     means = diagnostics(model.fit(train), train)[["coherence", "exclusivity"]].mean()
-    return model, {"perplexity": float(perplexity(model, test)), **means}
+    held_out = np.nan if isinstance(model, EmbeddingTopics) else float(perplexity(model, test))
+    return model, {"perplexity": held_out, **means}

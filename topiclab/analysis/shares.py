@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topiclab.corpus.corpus import Corpus
+from topiclab.models.embedding.model import EmbeddingTopics
 from topiclab.models.probabilistic import ProbabilisticModel
 from topiclab.models.weighted import WeightedModel
 
@@ -21,7 +22,7 @@ def unmix(counts: csr_array, phi: np.ndarray, p_word: np.ndarray) -> np.ndarray:
 
 def unbiased_shares(model: ProbabilisticModel, corpus: Corpus) -> np.ndarray:
     """Each document's shares, from its words alone."""
-    if isinstance(model, WeightedModel):  # no prior shrinks these, and they do not mix counts
+    if isinstance(model, WeightedModel | EmbeddingTopics):  # these have no prior, and mix no counts
         return np.asarray(model.transform(corpus))
     alive = model.topic_share_ * model.document_lengths_.sum() >= 1  # others are only the prior
     phi = model.topic_word_ * alive[:, None]

@@ -30,7 +30,7 @@ def topics_over_time(model: ProbabilisticModel, time: str, period: Any = None) -
     """
     require_probabilities(model, "topics_over_time")
     check_is_fitted(model)
-    table, used = model.documents_, model.document_lengths_ > 0
+    table, used = model.documents_, ~model.empty_documents()
     if time in table and (undated := used & table[time].isna().to_numpy()).any():
         warnings.warn(
             f"{undated.sum():,} documents have no {time!r}, and are left out.", stacklevel=2

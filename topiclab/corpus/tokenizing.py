@@ -20,6 +20,7 @@ WORD = regex.compile(rf"(?V1)(?<!{_INSIDE}){_LETTER}(?:{_INSIDE}|'(?!s(?!{_INSID
 # Kiwi's time grows faster than a text's length, so it gets a few thousand characters at a time,
 # cut at the end of a sentence or failing that at a space.
 PIECE = re.compile(r"(?s).{1,4000}(?:\Z|\n|\.\s)|.{1,4000}\s|.{1,4000}")
+UNPUNCTUATED = bytes(32 if chr(b) in punctuation.replace("'", "") else b for b in range(256))
 NOUN_TAGS = ("NNG", "NNP")  # Kiwi's common and proper nouns
 
 
@@ -53,15 +54,13 @@ def spaced_all(texts: Sequence[str]) -> Iterator[str]:
         if pieces:
             yield " ".join(w for piece in pieces for w in _nouns_and_words(piece, next(analyses)))
         else:
-            yield text
+            yield text.encode().translate(UNPUNCTUATED).decode()  # so that more strings recur
 
 
 def words_in(chunk: str) -> list[str]:
     """The words in a string between two of `spaced_all`'s spaces."""
-    if chunk.isascii():
-        bare = chunk.strip(punctuation)
-        return [bare] if bare.isalpha() and len(bare) > 1 else WORD.findall(chunk)
-    return [chunk] if HANGUL.match(chunk) else WORD.findall(chunk)
+    is_word = chunk.isalpha() and len(chunk) > 1 if chunk.isascii() else HANGUL.match(chunk)
+    return [chunk] if is_word else WORD.findall(chunk)
 
 
 def normalize(text: str) -> str:

@@ -45,7 +45,7 @@ def compare_n_topics(
     Returns:
         A row for each fit, with `n_topics`, `seed`, held-out `perplexity`, the means of `coherence`
         and `exclusivity` as in `diagnostics`, and the share of its topics `recurring` in
-        another seed's fit.
+        another seed's fit. `EmbeddingTopics` has NaN for its perplexity.
     """
     table = score_n_topics(estimator, corpus, n_topics, n_seeds, test_size, n_jobs)
     if plot:

@@ -77,7 +77,7 @@ def plot_mixtures(
         raise ValueError(f"documents must list training ids, such as {table.index[:2].tolist()}.")
     if label is not None and label not in table:
         raise ValueError(f"There is no column {label!r}. Choose from {list(table.columns)}.")
-    theta = model.doc_topic_[rows] * (model.document_lengths_[rows, None] > 0)
+    theta = model.doc_topic_[rows] * ~model.empty_documents()[rows, None]
     if ax is None:
         height = 3.2 if len(rows) > MAX_BARS else 1.2 + 0.28 * len(rows)
         _, ax = plt.subplots(figsize=(7.5, height), layout="constrained")

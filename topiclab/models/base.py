@@ -41,7 +41,8 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
         seed_: The seed that the fit used. As `random_state`, it repeats the fit.
     """
 
-    n_topics: int
+    finds_n_topics = False  # whether n_topics may be None
+    n_topics: Any
     random_state: Any
     history_: pd.Series
 
@@ -61,7 +62,8 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
     def _take_in(self, X: Any) -> Corpus:
         for learned in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, learned)  # a fit that fails must not leave half of the last one
-        require_count("n_topics", self.n_topics)
+        if self.n_topics is not None or not self.finds_n_topics:
+            require_count("n_topics", self.n_topics)
         corpus = Corpus.from_texts(X) if is_text(X) else X
         self.takes_matrix_ = not isinstance(corpus, Corpus)
         if self.takes_matrix_:
@@ -71,16 +73,19 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
             corpus = Corpus(Counted(counts, clean_words(words)), pd.DataFrame(index=ids))
         if not corpus.counts.nnz:
             raise ValueError("Every document is empty. Pass documents that hold some words.")
-        if int(self.n_topics) * max(corpus.shape) > MAX_CELLS:
-            raise ValueError(
-                f"n_topics={self.n_topics} on {corpus!r} needs a table of over {MAX_CELLS:,} "
-                "numbers. Use fewer topics, documents or words."
-            )
+        self._require_room(int(self.n_topics or 1), corpus)
         self._remember(corpus)
         return corpus
 
+    def _require_room(self, n_topics: int, corpus: Corpus) -> None:
+        if n_topics * max(corpus.shape) > MAX_CELLS:
+            raise ValueError(
+                f"n_topics={n_topics} on {corpus!r} needs a table of over {MAX_CELLS:,} "
+                "numbers. Use fewer topics, documents or words."
+            )
+
     def _finish(self) -> Self:
-        self.topic_names_ = [""] * self.n_topics
+        self.topic_names_ = [""] * len(self.topic_share_)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -98,19 +103,28 @@ class TopicModel(Readable, TransformerMixin, BaseEstimator):
         `coverage` is the known share. A document with no known word is flagged as `empty`, and
         gets no topic and no weights. `covariates` is for DMR, as in its `transform`.
         """
-        check_is_fitted(self)
-        if is_text(X):
-            X = Corpus.unfiltered_texts(X, self.own_tokenizer())
+        X = self._as_corpus(X)
         documents = self.read(X, covariates)
+        empty = documents.counts.sum(axis=1) == 0
+        return self._applied(X, documents, self._transform(documents), empty=empty)
+
+    def _as_corpus(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return Corpus.unfiltered_texts(X, self.own_tokenizer()) if is_text(X) else X
+
+    def _applied(
+        self, X: Any, documents: NewDocuments, scores: np.ndarray, **flags: np.ndarray
+    ) -> pd.DataFrame:
+        """`apply`'s table. A document with any of the flags gets no topic."""
         known = documents.counts.sum(axis=1)
         coverage = known / (known + documents.unknown).clip(1e-300)
         sizes = {"tokens": known, "unknown": documents.unknown, "coverage": coverage}
-        scores = np.where(known[:, None] > 0, self._transform(documents), np.nan)
+        scores = np.where(flags["empty"][:, None], np.nan, scores)
         if isinstance(X, Corpus):
             described = describe_documents(X)
         else:
             described = as_metadata(None, None, len(known), X)
-        return self._document_rows(scores, sizes | {"empty": known == 0}, known == 0, described)
+        return self._document_rows(scores, sizes | flags, np.any([*flags.values()], 0), described)
 
     def _labelled(self, weights: np.ndarray, X: Any) -> Any:
         """Under `set_output`, scikit-learn keeps a table's index, so hand it the corpus's ids."""

@@ -1,6 +1,6 @@
 """Spherical k-means: one topic for each document, by cosine."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -83,8 +83,40 @@ def move_documents(
 
 @inlined
 def _gain(square: float, dot: float) -> float:
-    """‖s + x‖ − ‖s‖, given ‖s‖² and s · x. A sum of unit rows is either empty or at least 1."""
-    return 1.0 if square < 0.5 else np.sqrt(square + 2 * dot + 1) - np.sqrt(square)
+    """‖s + x‖ − ‖s‖, given ‖s‖² and s · x. Rounding leaves an empty sum a little off zero."""
+    return 1.0 if square < 1e-6 else np.sqrt(max(square + 2 * dot + 1, 0.0)) - np.sqrt(square)
+
+
+class Clustering(NamedTuple):
+    """The best of several starts."""
+
+    labels: np.ndarray
+    history: list[float]  # its mean cosine, by pass
+    ends: np.ndarray  # the last mean cosine of every start
+
+
+def best_clustering(
+    X: csr_array, K: int, rng: np.random.RandomState, n_init: int = 10, max_iter: int = 300
+) -> Clustering:
+    """Cluster the unit rows of X from each of `n_init` starts, on all cores."""
+
+    def climb(labels: np.ndarray) -> Steps[tuple]:
+        sums, history = np.ascontiguousarray(cluster_sums(X, labels, K).T), []
+        for _ in progress(range(max_iter), "Passes"):
+            yield
+            moves = move_documents(*csr_parts(X), labels, sums)
+            history.append(np.sqrt(np.einsum("wk,wk->k", sums, sums)).sum() / len(labels))
+            if not moves:
+                break
+        return labels, history, moves
+
+    starts = (seed_clusters(X, K, rng) for _ in range(n_init))
+    runs = list(progress(in_threads(climb, starts), "k-means starts", n_init))
+    ends = np.array([history[-1] for _, history, _ in runs])
+    labels, history, moves = runs[rank_descending(ends)[0]]
+    if moves:
+        warn_unconverged(f"Documents still moved after {max_iter} passes. Raise max_iter.")
+    return Clustering(labels, history, ends)
 
 
 class SphericalKMeans(WeightedModel, ProbabilisticModel):
@@ -128,14 +160,7 @@ class SphericalKMeans(WeightedModel, ProbabilisticModel):
         require_count("max_iter", self.max_iter)
         K, rng, used = self.n_topics, np.random.RandomState(self.seed_), ~corpus.is_empty
         X = unit_rows(self._fit_weights(corpus.counts))[used]
-        starts = (seed_clusters(X, K, rng) for _ in range(self.n_init))
-        climbs = in_threads(lambda labels: self._climb(X, labels), starts)
-        runs = list(progress(climbs, "k-means starts", self.n_init))
-        self.restarts_ = np.array([history[-1] for _, history, _ in runs])
-        labels, history, converged = runs[rank_descending(self.restarts_)[0]]
-        if not converged:
-            warn_unconverged(f"Documents still moved after {self.max_iter} passes. Raise max_iter.")
-
+        labels, history, self.restarts_ = best_clustering(X, K, rng, self.n_init, self.max_iter)
         labels = np.argsort(rank_descending(np.bincount(labels, corpus.lengths[used])))[labels]
         self.labels_ = np.zeros(len(corpus), np.int64)
         self.labels_[used] = labels
@@ -145,17 +170,6 @@ class SphericalKMeans(WeightedModel, ProbabilisticModel):
         self.cosines_[used] = times(X, self.cluster_centers_.T)[np.arange(len(labels)), labels]
         self._set_estimates(*as_topics(corpus.counts, self.labels_, K))
         self.history_, self.n_iter_ = as_history(history, "mean cosine", "pass"), len(history)
-
-    def _climb(self, X: csr_array, labels: np.ndarray) -> Steps[tuple]:
-        """One start. Returns the labels, the history, and whether the documents came to rest."""
-        sums, history = np.ascontiguousarray(cluster_sums(X, labels, self.n_topics).T), []
-        for _ in progress(range(self.max_iter), "Passes"):
-            yield
-            moves = move_documents(*csr_parts(X), labels, sums)
-            history.append(np.sqrt(np.einsum("wk,wk->k", sums, sums)).sum() / len(labels))
-            if not moves:
-                break
-        return labels, history, not moves
 
     def predict(self, X: Any) -> np.ndarray:
         """Each new document's nearest cluster."""

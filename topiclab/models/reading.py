@@ -62,7 +62,7 @@ class Readable:
         """The n training documents with the most weight on each topic, with their metadata."""
         check_is_fitted(self)
         require_count("n", n)
-        usable = np.flatnonzero(self.document_lengths_)
+        usable = np.flatnonzero(~self.empty_documents())
         scores = self.typicality()
         rows = np.array([usable[rank_descending(column[usable], n)] for column in scores.T])
         topics, ranks = np.indices(rows.shape).reshape(2, -1)
@@ -89,9 +89,16 @@ class Readable:
         An empty document is flagged. It has no strongest topic, nor has one with no weights.
         """
         check_is_fitted(self)
-        sizes = {"tokens": self.document_lengths_, "empty": self.document_lengths_ == 0}
+        sizes = {"tokens": self.document_lengths_, **self._flags()}
         blank = sizes["empty"] | np.isinf(self.typicality()).all(axis=1)
         return self._document_rows(self.document_scores(), sizes, blank, self.documents_)
+
+    def empty_documents(self) -> np.ndarray:
+        """True for each training document in which the model had nothing to read."""
+        return self.document_lengths_ == 0
+
+    def _flags(self) -> dict[str, np.ndarray]:
+        return {"empty": self.empty_documents()}
 
     def _document_rows(
         self, scores: np.ndarray, sizes: dict[str, Any], blank: np.ndarray, metadata: pd.DataFrame
@@ -143,6 +150,7 @@ class Readable:
         if not hasattr(self, "topic_names_"):
             return {"text/plain": repr(self)}
         size = f"{len(self.documents_):,} documents, {len(self.vocabulary_):,} words"
+        size += f", {self.n_outliers_:,} outliers" if hasattr(self, "n_outliers_") else ""
         table = self.topic_table(n=8)
         table["share"] = table["share"].map("{:.1%}".format)
         if not any(self.topic_names_):

@@ -1,6 +1,7 @@
 """The model file: a zip of one JSON document and some NumPy arrays."""
 
 import json
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -12,18 +13,27 @@ import topiclab
 from topiclab.atomic import PathName, replacing
 from topiclab.corpus.tokenizing import Tokenizer
 from topiclab.models.base import TopicModel
+from topiclab.models.embedding.encoder import SentenceEncoder
+from topiclab.models.embedding.stages import Unsaved, describe_stage
 from topiclab.storage.tokenizers import describe_tokenizer, restore_tokenizer
 from topiclab.storage.values import Decoder, Encoder
 
 FORMAT = 1
 MANIFEST = "model.json"
-MODELS = ("LSA", "PLSA", "LDA", "OnlineLDA", "DMR", "NMF", "SphericalKMeans")
+MODELS = ("LSA", "PLSA", "LDA", "OnlineLDA", "DMR", "NMF", "SphericalKMeans", "EmbeddingTopics")
 # Compiled loops trust these shapes, so a file must be checked against them.
 SHAPES = {
     "K": ["topic_names_", "topic_share_", "singular_values_", "topic_prior_", "alpha_"],
     "V": ["word_counts_", "idf_", "word_squares_"],
-    "D": ["document_lengths_", "prior_of_", "labels_", "cosines_"],
-    "KV": ["topic_word_", "lambda_", "components_", "cluster_centers_"],
+    "D": ["document_lengths_", "prior_of_", "labels_", "cosines_", "digests_"],
+    "KV": [
+        "topic_word_",
+        "lambda_",
+        "components_",
+        "cluster_centers_",
+        "topic_counts_",
+        "outlier_counts_",
+    ],
     "DK": ["doc_topic_", "weights_", "document_vectors_"],
 }
 
@@ -32,7 +42,8 @@ def save(model: TopicModel, path: PathName) -> None:
     """Write a fitted model to one file. If writing fails, a file already there is untouched.
 
     The file holds all that the model does. That includes the training documents' ids, metadata
-    and opening words and, for LDA and DMR, their word counts, so share it as you would them.
+    and opening words and, for LDA and DMR, their word counts, or for EmbeddingTopics their
+    embeddings. So share it as you would them.
     """
     name = type(model).__name__
     if name not in MODELS or type(model) is not getattr(topiclab, name):
@@ -41,6 +52,8 @@ def save(model: TopicModel, path: PathName) -> None:
     settings = model.get_params(deep=False)
     if isinstance(settings["random_state"], np.random.RandomState):
         settings["random_state"] = model.seed_
+    if name == "EmbeddingTopics":
+        settings |= {key: _storable(settings[key]) for key in ("encoder", "reducer", "clusterer")}
     learned = {key: value for key, value in vars(model).items() if key.endswith("_")}
     encoder = Encoder()
     manifest = {
@@ -58,6 +71,15 @@ def save(model: TopicModel, path: PathName) -> None:
         for number, array in enumerate(encoder.arrays):
             with archive.open(ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
+
+
+def _storable(stage: Any) -> Any:
+    """A stage of EmbeddingTopics as it is, or a description of one that is code."""
+    if isinstance(stage, str | PathLike):
+        return stage if stage in ("auto", "umap") else SentenceEncoder(fspath(stage)).name
+    if stage is None or type(stage) in (SentenceEncoder, Unsaved):
+        return stage
+    return Unsaved(describe_stage(stage))
 
 
 def load(path: PathName, tokenizer: Tokenizer | None = None) -> Any:

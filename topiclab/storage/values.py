@@ -11,10 +11,15 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from topiclab.models.covariates import Category, Curve, Design, Number, Smooth
+from topiclab.models.embedding.encoder import SentenceEncoder
+from topiclab.models.embedding.stages import Unsaved
 from topiclab.models.gibbs.chain import Chain
 from topiclab.storage.chains import chain_parts, rebuild_chain
 
-RECORDS = {kind.__name__: kind for kind in (Category, Curve, Design, Number, Smooth)}
+RECORDS = {
+    kind.__name__: kind
+    for kind in (Category, Curve, Design, Number, Smooth, SentenceEncoder, Unsaved)
+}
 COLLECTIONS = {kind.__name__: kind for kind in (tuple, set, frozenset)}
 # Values that their own text gives back. A subclass stands before its base.
 SPELLED: dict[str, tuple[Any, Callable[[str], Any]]] = {

@@ -2,6 +2,8 @@
 
 import platform
 from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import PurePath
 
 import numpy as np
 
@@ -10,6 +12,9 @@ from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.phrases import PhraseTokenizer
 from topiclab.corpus.tokenizing import HANGUL, tokenize
 from topiclab.models.base import TopicModel
+from topiclab.models.embedding.encoder import SentenceEncoder
+from topiclab.models.embedding.model import EmbeddingTopics
+from topiclab.models.embedding.stages import describe_stage
 
 DESCRIPTIONS = {
     "LSA": "latent semantic analysis",
@@ -19,6 +24,7 @@ DESCRIPTIONS = {
     "DMR": "Dirichlet-multinomial regression, by collapsed Gibbs sampling",
     "NMF": "non-negative matrix factorisation",
     "SphericalKMeans": "spherical k-means",
+    "EmbeddingTopics": "clustering sentence embeddings, with class-based TF-IDF for the words",
 }
 LIBRARIES = ["numpy", "scipy", "numba", "scikit-learn", "pandas"]
 
@@ -34,10 +40,16 @@ def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
     settings = {
         k: v for k, v in model.get_params().items() if k not in ("n_topics", "random_state")
     }
+    is_embedding = isinstance(model, EmbeddingTopics)
+    if isinstance(model, EmbeddingTopics):
+        settings = {"keep_outliers": model.keep_outliers}  # the stages get a sentence
     listed = ", ".join(f"{k}={_brief(v)}" for k, v in settings.items() if v is not None)
-    libraries = ", ".join(
-        f"{name} {version(name)}" for name in LIBRARIES + ["kiwipiepy"] * is_korean
+    used = (
+        LIBRARIES
+        + ["kiwipiepy"] * is_korean
+        + ["umap-learn"] * (is_embedding and find_spec("umap") is not None)
     )
+    libraries = ", ".join(f"{name} {version(name)}" for name in used)
     sentences = [
         f"The corpus has {len(corpus):,} documents.",
         *_preparation(corpus, is_korean),
@@ -50,6 +62,8 @@ def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
         sentences.append(
             f"The chain ran for {len(model.history_):,} sweeps, and β ended at {model.beta_:g}."
         )
+    if isinstance(model, EmbeddingTopics):
+        sentences.append(_stages(model))
     if seeds:
         sentences.append(
             f"To see which topics recur, we refitted from seeds {', '.join(map(str, seeds))}."
@@ -59,6 +73,31 @@ def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
         f"{platform.python_version()}, {libraries}."
     )
     return " ".join(sentences)
+
+
+def _stages(model: EmbeddingTopics) -> str:
+    encoder = model.own_encoder()
+    if encoder is None:
+        source = "were given"
+    elif isinstance(encoder, str | PurePath | SentenceEncoder):
+        name = PurePath(encoder.name if isinstance(encoder, SentenceEncoder) else encoder)
+        source = (
+            f"came from {name.name if name.is_absolute() else name.as_posix()}"  # no user's path
+        )
+    else:
+        source = f"came from {describe_stage(encoder)}"
+    reducer = "UMAP" if isinstance(model.reducer, str) else describe_stage(model.reducer)
+    reduced = "not reduced" if model.reducer is None else f"reduced by {reducer}"
+    if model.clusterer is not None:
+        clusterer = describe_stage(model.clusterer)
+    elif model.n_topics is None:
+        clusterer = f"HDBSCAN, with at least {model.least_size()} documents in a topic"
+    else:
+        clusterer = "spherical k-means"
+    return (
+        f"The embeddings {source}, were {reduced}, and were clustered by {clusterer}. "
+        f"That left {model.n_outliers_ or 'no'} outliers."
+    )
 
 
 def _preparation(corpus: Corpus, is_korean: bool) -> list[str]:

@@ -122,6 +122,7 @@ def report(
         examples=examples(model, corpus),
         findings=replace(checked, phrases=checked.phrases[:0]).findings(),
         unit=groups or corpus.nested_in,
+        n_outliers=getattr(model, "n_outliers_", 0),
         n_refits=len(seeds),
         methods=paragraph,
         color=topic_color,
