@@ -11,10 +11,12 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"
 import pandas as pd  # noqa: E402
 
 import topiclab as tl  # noqa: E402
-from benchmarks import agreement, interfaces, lessons, races, scale  # noqa: E402
+from benchmarks import agreement, embeddings, interfaces, lessons, races, scale  # noqa: E402
 
 ALONE = {
     "agreement": agreement.run,
+    "bertopic": embeddings.against_bertopic,
+    "encoders": embeddings.encoders,
     "interfaces": interfaces.run,
     "scale": scale.run,
     "lessons": lessons.run,

@@ -10,9 +10,12 @@ from sklearn.base import clone
 from sklearn.preprocessing import normalize
 
 from topiclab.models.embedding.extras import extra
+from topiclab.models.embedding.voting import nearest
 from topiclab.models.kmeans import best_clustering
 
 NEIGHBOURS = 15
+REPULSION = 0.25  # at UMAP's default of 1, its quicker optimiser breaks subjects into crumbs
+EXACT_UP_TO = 50_000  # documents; for more, UMAP's approximate search for neighbours is quicker
 
 
 @dataclass(frozen=True)
@@ -42,18 +45,27 @@ def class_tfidf(n_kw: np.ndarray) -> np.ndarray:
 
 def umap(embeddings: np.ndarray, seed: int, n_dimensions: int = 5, gap: float = 0.0) -> np.ndarray:
     """Points that have the embeddings' neighbours. `gap` is how closely they may be packed."""
+    settings: dict[str, Any] = {"min_dist": gap, "random_state": seed, "n_jobs": 1}
+    settings["repulsion_strength"] = REPULSION
+    if len(embeddings) <= EXACT_UP_TO:
+        rows, cosines = nearest(embeddings, embeddings, NEIGHBOURS)
+        order = np.argsort(-cosines, kind="stable")  # UMAP wants the nearest first
+        distances = (1 - cosines).clip(0).astype(np.float32)
+        settings["precomputed_knn"] = [np.take_along_axis(a, order, 1) for a in (rows, distances)]
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ImportWarning)  # for a variant that needs TensorFlow
+        warnings.simplefilter("ignore", ImportWarning)  # of a variant that needs TensorFlow
+        warnings.filterwarnings("ignore", "precomputed_knn")  # of transform, which we never call
         kind = extra("umap").UMAP
-    settings = {"metric": "cosine", "min_dist": gap, "random_state": seed, "n_jobs": 1}
-    return kind(NEIGHBOURS, n_dimensions, **settings).fit_transform(embeddings)
+        layout = kind(NEIGHBOURS, n_dimensions, "cosine", compatibility_layout=False, **settings)
+        return layout.fit_transform(embeddings)
 
 
 def hdbscan(points: np.ndarray, min_size: int) -> np.ndarray:
     """A cluster for each point, or −1 for one that lies in none."""
     from sklearn.cluster import HDBSCAN  # slow to import, and other models load this file
 
-    return HDBSCAN(min_size, copy=True).fit_predict(points)
+    # scikit-learn counts a point among its own neighbours, where BERTopic does not.
+    return HDBSCAN(min_size, min(min_size + 1, len(points)), copy=True).fit_predict(points)
 
 
 def spherical_kmeans(points: np.ndarray, K: int, seed: int) -> np.ndarray:
