@@ -24,14 +24,15 @@ parts:
     chapters:
       - file: book/10-evaluation
       - file: book/11-effects
-  - caption: Scale
+  - caption: Scale and meaning
     numbered: 2
     chapters:
       - file: book/12-scaling
+      - file: book/13-embeddings
   - caption: In practice
+    numbered: 2
     chapters:
       - file: book/14-own-corpus
-        title: 14. A study of your own
   - caption: Appendices
     chapters:
       - file: book/appendix/notation

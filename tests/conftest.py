@@ -13,6 +13,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_embedding_cache(tmp_path_factory):
+    """Embeddings that an earlier run stored would hide a fault in the encoder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TOPICLAB_CACHE", str(tmp_path_factory.mktemp("embeddings")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def news():
     return tl.datasets.bbc_news()

@@ -33,7 +33,16 @@ def run(tmp_path, monkeypatch, capsys):
     return run_command
 
 
-@pytest.mark.parametrize("name", cli.MODELS)
+def test_embeddings_choose_their_own_number_of_topics(run):
+    status, said = run("fit in.csv --text body --model embedding --out out --refits 1")
+    assert status == 0 and any(line.startswith("Found 3 topics") for line in said)
+    Path("new.txt").write_text("A goalkeeper saves\nSpaghetti and lasagne")
+    assert run("apply out/model.topiclab new.txt --out new.csv")[0] == 0
+    scored, model = pd.read_csv("new.csv").filter(like="topic_"), tl.load("out/model.topiclab")
+    assert np.array_equal(scored.to_numpy().argmax(axis=1), model.labels_[[1, 0]])
+
+
+@pytest.mark.parametrize("name", [name for name in cli.MODELS if name != "embedding"])
 def test_fit_then_apply_agree_with_the_library(run, name):
     extra = " --covariate theme --date day" * (name != "lsa")
     assert run(f"{FIT} --id key --model {name} --seed 3 --refits 1{extra}")[0] == 0
@@ -68,6 +77,8 @@ def test_fit_then_apply_agree_with_the_library(run, name):
         (FIT.replace("3", "three"), "--topics"),
         (FIT.replace("3", "99"), "more than the 60 documents"),
         (FIT + " --model bert", "--model"),
+        (FIT.replace("--topics 3", ""), "--topics"),
+        (FIT + " --reassign-outliers", "need --model embedding"),
         (FIT + " --model dmr", "needs a --covariate"),
         (FIT + " --covariate party", "no column 'party'"),
         (FIT + " --covariate note", "same 'note'"),

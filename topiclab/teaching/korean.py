@@ -10,6 +10,8 @@ _PAIRS = """
 국방 national defence, 국왕 king, 국정운영 running the state, 국회 National Assembly,
 국회연설 to the Assembly, 군 army, 귀국 your country, 귀빈 honoured guest,
 균형발전 balanced development, 극복 overcoming, 금융 finance, 기도 prayer,
+기도회 prayer meeting, 국가 national, 조찬 breakfast, 스웨덴 Sweden, 베를린 Berlin,
+독 Germany for short, 일 Japan for short,
 기술 technology, 기업 company, 나라 country, 남북관계 North–South relations,
 내외분 and spouse, 당원 party member, 대책 measures, 대통령 president,
 대한민국 Republic of Korea, 독일 Germany, 동지 comrade, 동포 compatriot, 말 words,
