@@ -3,11 +3,14 @@ BIN := .venv/bin
 READY := .venv/.ready
 CHAPTERS ?= $(sort $(wildcard book/*.ipynb))
 
-.PHONY: book test lint lab notebooks bench studies requirements
+.PHONY: book course test lint lab notebooks bench studies requirements
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going --quiet
 	@echo "Open file://$(CURDIR)/_build/html/index.html"
+
+course: book
+	$(BIN)/python -m course $(ARGS)
 
 test: lint
 	$(BIN)/pytest
@@ -33,7 +36,7 @@ studies: $(READY)
 
 # Needs uv. "fewest" gives Python 3.11 to 3.13 the same versions, so stored outputs match.
 requirements:
-	echo "-e .[embeddings,book,test]" | uv pip compile - --universal --python-version 3.11 \
+	echo "-e .[book,test]" | uv pip compile - --universal --python-version 3.11 \
 		--fork-strategy fewest --no-annotate --custom-compile-command "make requirements" \
 		--quiet --output-file requirements.txt
 

@@ -2,7 +2,7 @@ title: "Topic Models from Scratch"
 author: the topiclab authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, .git, .hypothesis, .mypy_cache, .pytest_cache, .ruff_cache, tests, "**.ipynb_checkpoints"]
+exclude_patterns: [.venv, _build, .git, .hypothesis, .mypy_cache, .pytest_cache, .ruff_cache, kit, tests, "**.ipynb_checkpoints"]
 
 execute:
   execute_notebooks: "off"  # the site shows the stored outputs; `make test` checks them
@@ -14,9 +14,12 @@ html:
   extra_footer: "Text under CC BY 4.0, code under the MIT licence. Quoted data keep their own terms."
 
 sphinx:
+  local_extensions:
+    course.site: .
   config:
     # Listed in full to leave out Thebe, which raises a script error on every page.
     extensions:
+      - course.site
       - jupyter_book
       - myst_nb
       - sphinx.ext.autodoc

@@ -35,11 +35,14 @@ parts:
       - file: book/14-own-corpus
   - caption: Appendices
     chapters:
+      - file: book/appendix/models
       - file: book/appendix/notation
       - file: book/appendix/maths
       - file: book/appendix/glossary
       - file: book/appendix/data
       - file: book/appendix/bibliography
+      - file: book/appendix/teaching
+      - file: book/appendix/terms
   - caption: Reference
     chapters:
       - file: book/reference/guide

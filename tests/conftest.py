@@ -1,12 +1,11 @@
 import os
-import shutil
 
 import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
 import topiclab as tl
+from course.browser import MISSING, chromium, find_chromium
 from tests.samples import MODELS, PROBABILISTIC, themed_texts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -50,11 +49,7 @@ def close_figures():
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Chromium is not on PATH. Install it to test the built pages.")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
-        yield chromium
-        chromium.close()
+    if not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    with chromium() as started:
+        yield started

@@ -1,13 +1,15 @@
 """Every built page, in a real browser."""
 
+import re
+
+import nbformat
 import pytest
-import yaml
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
-from tests.samples import ROOT
+from course.chapters import CHAPTERS
+from course.pdf import PAGES, write_pdf
 
-TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
-PAGES = [TOC["root"], *(entry["file"] for part in TOC["parts"] for entry in part["chapters"])]
 PHONE, DESKTOP = {"width": 375, "height": 740}, {"width": 1300, "height": 900}
 
 # Anything that passes the right edge must sit in a box that scrolls.
@@ -88,3 +90,37 @@ def test_on_a_phone_nothing_overflows_and_the_menu_opens(visit, name):
     expect(link).not_to_be_in_viewport()
     page.locator("button.primary-toggle:visible").click()
     expect(link).to_be_in_viewport()
+
+
+def test_a_chapter_hands_out_its_notebook_and_its_worksheet(visit):
+    page, cells = visit("book/05-gibbs", DESKTOP), {}
+    for label in ("Notebook", "Worksheet"):
+        with page.expect_download() as download:
+            page.locator(".chapter-links").get_by_text(label).click()
+        cells[label] = str(nbformat.read(download.value.path(), as_version=4).cells)
+    assert "BEGIN SOLUTION" in cells["Notebook"] and "YOUR CODE HERE" in cells["Worksheet"]
+
+
+def test_cross_references_and_the_index_lead_to_their_places(visit):
+    page = visit("book/12-scaling", DESKTOP)
+    page.get_by_role("link", name="(5.3)").first.click()
+    expect(page.locator(".math:target")).to_contain_text("(5.3)")
+    page = visit("book/appendix/terms", DESKTOP)
+    page.locator(".terms p", has_text="label switching").locator("strong a").click()
+    expect(page.locator("section:target strong", has_text="label switching")).to_be_visible()
+
+
+def test_the_pdf_has_its_chapters_maths_hangul_and_figures(browser, built, tmp_path):
+    write_pdf(browser, built, tmp_path / "book.pdf")
+    book = PdfReader(tmp_path / "book.pdf")
+    starts = [entry for entry in book.outline if not isinstance(entry, list)]
+    pages = [page.extract_text() for page in book.pages]
+    text = "".join(pages)
+    assert len(starts) == len(PAGES) and "경제" in text and "國民" in text
+    assert not re.search(r"\\(frac|mathbf|sum|tag)", text)
+    assert re.search(
+        rf"Gibbs sampling\s+{book.get_destination_page_number(starts[5]) + 1}\b", pages[0]
+    )
+    figures = sum(path.read_text("utf-8").count('"image/png": "') for path in CHAPTERS.values())
+    assert sum(len(page.images) for page in book.pages) == figures
+    assert b"file://" not in (tmp_path / "book.pdf").read_bytes()

@@ -41,6 +41,11 @@ def test_every_code_solution_is_marked_and_checked(cells):
             assert "check" in cells[i + 1].metadata["tags"]
 
 
+def test_it_ends_with_quick_questions(cells):
+    assert cells[-1].source.startswith("## Quick questions")
+    assert cells[-1].source.count('<details class="answer">') in (3, 4)
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", ["README.md", "book/intro.md", "book/reference/guide.md"])
 def test_examples_run(name, capsys, tmp_path, monkeypatch):

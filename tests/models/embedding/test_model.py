@@ -16,7 +16,12 @@ from tests.samples import THEMES
 from topiclab.models.embedding.encoder import MULTILINGUAL
 from topiclab.models.embedding.stages import class_tfidf
 
-NEW = ["Chelsea beat Arsenal in the cup", "", "Actress wins an Oscar", "Boil the lentils until tender"]
+NEW = [
+    "Chelsea beat Arsenal in the cup",
+    "",
+    "Actress wins an Oscar",
+    "Boil the lentils until tender",
+]
 
 
 @pytest.fixture(scope="module")

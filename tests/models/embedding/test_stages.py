@@ -40,5 +40,12 @@ def test_nearer_neighbours_count_for_more():
 
 
 def test_scripts():
-    texts = ["café", "The president visited 서울 on Monday morning", "AI 정책", "новости", "", "5 µm"]
+    texts = [
+        "café",
+        "The president visited 서울 on Monday morning",
+        "AI 정책",
+        "новости",
+        "",
+        "5 µm",
+    ]
     assert is_foreign(texts).tolist() == [False, False, True, True, False, False]

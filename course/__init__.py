@@ -1,0 +1,1 @@
+"""What is made from the chapters: worksheets, an nbgrader course, the site's links, and a PDF."""
