@@ -12,10 +12,14 @@ from course.chapters import CHAPTERS
 from course.links import ancestors, page_of, prose
 
 PAGE = "book/appendix/terms"
-TERM = re.compile(r"[\w'–$-]+( [\w'–$-]+){0,3}")  # a bold sentence has a full stop, and is none
+TERM = re.compile(r"[\w’–+-]+( [\w’–+-]+){0,3}")  # a bold sentence has a full stop, and is none
+INITIALS = re.compile(r"\s\((\w?[A-Z]{2,})\)")  # as they follow a term
+EVERYDAY = re.compile(r"[a-z]{1,8}")  # a word such as "bars", which may be used in other senses
 # Bold words that would mean nothing out of their sentence, and what to call them instead.
 RENAMED = {
-    "assign": "", "update": "", "pizza": "", "terms": "term (of a regression)",
+    "assign": "", "update": "", "pizza": "", "Measure before you tune": "",
+    "Probabilistic latent semantic analysis": "probabilistic latent semantic analysis",
+    "terms": "term (of a regression)",
     "normalised": "normalised PMI", "distance": "distance from the corpus",
     "recurs": "recurring topic", "splits": "split topic", "merges": "merged topic",
     "seeds": "seed (of a cluster)", "symmetric": "symmetric Dirichlet", "unmixed": "unmixing",
@@ -44,6 +48,9 @@ def fill_index(app: Sphinx, tree: nodes.document, page: str) -> None:
         bold = text.parent
         if isinstance(bold, nodes.strong) and TERM.fullmatch(bold.astext()):
             defined[_entry(bold.astext(), defined)].add(place)
+            after = bold.next_node(descend=False, siblings=True)
+            if after and (initials := INITIALS.match(after.astext())):
+                defined[initials[1]].add(place)
     defined.pop("", None)
 
     listing = nodes.container(classes=["terms"])
@@ -52,7 +59,8 @@ def fill_index(app: Sphinx, tree: nodes.document, page: str) -> None:
         for term in terms:
             mention = re.compile(rf"\b{re.escape(term)}s?\b", re.I)
             used = {place for place, text in words.items() if mention.search(text)}
-            places = defined[term] | (used if len(used) <= MOST_MENTIONS else set())
+            is_useful = len(used) <= MOST_MENTIONS and not EVERYDAY.fullmatch(term)
+            places = defined[term] | used if is_useful else defined[term]
             letter += (line := nodes.paragraph("", term))
             for place in sorted(places):
                 line += [nodes.Text(", "), _link(app, place, place in defined[term])]

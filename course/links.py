@@ -46,11 +46,11 @@ def link_mentions(app: Sphinx, tree: nodes.document, page: str) -> None:
     for block in tree.findall(nodes.math_block):
         block["ids"] += map(_anchor, re.findall(r"\\tag\{(.+?)\}", block.astext()))
     for text in prose(tree):
-        if _cites_other_books(text):
-            continue
         parts, done = [], 0
         for found in MENTION.finditer(text):
             equation = found["equation"]
+            if not equation and _cites_other_books(text):
+                continue
             if equation and equation not in _equations():
                 logging.getLogger(__name__).warning(f"no equation {found[0]}", location=page)
                 continue

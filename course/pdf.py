@@ -7,6 +7,7 @@ from urllib.parse import urldefrag, urljoin
 
 import yaml
 from bs4 import BeautifulSoup, Tag
+from fontTools.ttLib import TTFont
 from matplotlib.font_manager import findfont
 from playwright.sync_api import Browser
 from pypdf import PdfReader
@@ -20,6 +21,11 @@ PAGES = [TOC["root"], *(entry["file"] for part in TOC["parts"] for entry in part
 # What cannot work on paper, and the code that only draws a figure.
 LEFT_OUT = ".chapter-links, .headerlink, .explorable, .ldavis, .tag_hide-input details"
 FOOTER = '<div style="font-size: 8pt; margin: auto"><span class="pageNumber"></span></div>'
+READY = """async () => {
+    await MathJax.startup.promise;
+    await document.fonts.load("1em Hangul", "가");  // throws, where printing would leave boxes
+    await document.fonts.ready;
+}"""
 NUMBER_PAGES = """numbers => document.querySelectorAll(".page-number")
     .forEach((cell, row) => cell.textContent = numbers[row])"""
 
@@ -28,11 +34,12 @@ def write_pdf(browser: Browser, site: Path, path: Path) -> None:
     """Print twice: the first time shows on which page each chapter starts."""
     page = browser.new_page()
     with TemporaryDirectory() as folder:
-        whole = Path(folder, "book.html")
-        whole.write_text(joined(site.resolve()), encoding="utf-8")
+        whole, font = Path(folder, "book.html"), Path(folder, "hangul.ttf")
+        _copy_hangul_font(font)
+        whole.write_text(joined(site.resolve(), font), encoding="utf-8")
         page.emulate_media(media="print", color_scheme="light")
         page.goto(whole.as_uri(), timeout=300_000)
-        page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => 0)")
+        page.evaluate(READY)
         options = {"prefer_css_page_size": True, "print_background": True, "outline": True}
         options |= {"tagged": True, "display_header_footer": True}
         templates = {"header_template": "<span></span>", "footer_template": FOOTER}
@@ -43,7 +50,15 @@ def write_pdf(browser: Browser, site: Path, path: Path) -> None:
     page.close()
 
 
-def joined(site: Path) -> str:
+def _copy_hangul_font(path: Path) -> None:
+    """This computer may have no Korean font. Chromium refuses ours until its editor's tables go."""
+    with TTFont(findfont(hangul_font())) as font:
+        for table in [name for name in font.reader.tables if name.startswith("TSI")]:
+            del font[table]
+        font.save(path)
+
+
+def joined(site: Path, font: Path) -> str:
     """Every page's article, after a title page and under the head of a page that has maths."""
     addresses = {(site / f"{page}.html").as_uri(): f"p{n}" for n, page in enumerate(PAGES)}
     pages = [BeautifulSoup((site / f"{page}.html").read_bytes(), "html.parser") for page in PAGES]
@@ -67,9 +82,8 @@ def joined(site: Path) -> str:
         contents.append(f'<a href="#{name}-">{title}<span class="page-number"></span></a>')
 
     style = Path(__file__).with_name("print.css").read_text(encoding="utf-8")
-    font = Path(findfont(hangul_font())).as_uri()  # this computer may have no Korean font
     return f"""<!doctype html><html lang="en" data-theme="light">{head}<body>
-        <style>@font-face {{ font-family: Hangul; src: url("{font}") }} {style}</style>
+        <style>@font-face {{ font-family: Hangul; src: url("{font.as_uri()}") }} {style}</style>
         <div class="cover"><p class="title">{CONFIG["title"]}</p><p>{CONFIG["author"]}</p>
         <nav>{"".join(contents)}</nav><p>{CONFIG["html"]["extra_footer"]}</p></div>
         <div class="bd-content">{"".join(articles)}</div></body></html>"""

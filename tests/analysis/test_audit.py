@@ -51,3 +51,9 @@ def test_counts_alone_can_be_audited():
 def test_a_text_that_excel_cut_short_is_named():
     texts = ["word " * 9000, ("word " * 9000)[:32_767]]
     assert tl.audit(tl.Corpus.from_texts(texts)).cut_off.tolist() == [1]
+
+
+def test_a_gap_is_given_in_the_writer_s_own_days():
+    days = pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-09"]).tz_localize("Asia/Seoul")
+    corpus = tl.Corpus.from_texts(["aa", "bb", "cc"], {"day": days})
+    assert tl.audit(corpus).findings() == ["No documents between 2020-01-02 and 2020-01-09."]

@@ -133,20 +133,18 @@ def time_column(corpus: Corpus) -> str | None:
 
 
 def _all_dates(values: pd.Series) -> bool:
-    parsed = holds_dates(values) and pd.to_datetime(
-        values, format="ISO8601", utc=True, errors="coerce"
-    )
-    return parsed is not False and bool(parsed.notna().all())
+    if not holds_dates(values):
+        return False
+    return bool(pd.to_datetime(values, format="ISO8601", utc=True, errors="coerce").notna().all())
 
 
 def _gaps(times: pd.Series | None) -> pd.DataFrame:
     if times is None or times.empty:
         return pd.DataFrame(columns=["before", "after", "periods"])
-    times = (
-        pd.to_datetime(times, format="ISO8601", utc=True).dt.tz_localize(None)
-        if holds_dates(times)
-        else times
-    )
+    if isinstance(times.dtype, pd.DatetimeTZDtype):
+        times = times.dt.tz_localize(None)  # the writer's own day, as in the trends
+    elif holds_dates(times):
+        times = pd.to_datetime(times, format="ISO8601", utc=True).dt.tz_localize(None)
     ends = times.groupby(periods(times)[0]).agg(["min", "max"])
     empty = np.diff(ends.index) - 1
     gaps = {"before": ends["max"].array[:-1], "after": ends["min"].array[1:], "periods": empty}

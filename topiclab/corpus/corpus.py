@@ -244,7 +244,7 @@ class Corpus:
         return self.texts
 
     def _from_new_texts(self, texts: np.ndarray, metadata: pd.DataFrame, tokenizer: Any) -> Self:
-        new = type(self)(count_texts(texts, tokenizer), metadata, texts, tokenizer)
+        new = self.unfiltered_texts(texts, tokenizer, metadata, metadata.index)
         new.nested_in = self.nested_in
         return new.filter(min_df=self.min_df, max_df=self.max_df, stop_words=self.stop_words)
 

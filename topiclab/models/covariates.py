@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_scalar
 from scipy.sparse import issparse
-from sklearn.preprocessing import OneHotEncoder, SplineTransformer
+from sklearn.preprocessing import SplineTransformer
 
 from topiclab.models.checks import require_count
 
@@ -50,8 +50,7 @@ class Category:
         codes = pd.Index(self.levels, dtype=object).get_indexer(values.astype(object))
         known = ", ".join(map(repr, self.levels[:10].tolist()))
         _refuse(values, codes < 0, f"a category that training never saw. Use one such as {known}")
-        encoder = OneHotEncoder(categories=[list(range(len(self.levels)))], sparse_output=False)
-        return encoder.fit_transform(codes[:, None])
+        return np.eye(len(self.levels))[codes]
 
 
 class Number:

@@ -27,21 +27,21 @@ from topiclab.models.ranking import rank_descending
 from topiclab.models.weighted import WeightedModel
 from topiclab.progress import progress
 
-Steps = Iterator[tuple[np.ndarray, np.ndarray, float]]
+Rounds = Iterator[tuple[np.ndarray, np.ndarray, float]]
 IS_KL = {"squared": False, "frobenius": False, "kl": True, "kullback-leibler": True}
 UPDATES = {"hals": hals_update, "mu": multiplicative_update}
 
 
 def squared_steps(
     X: csr_array, W: np.ndarray, Ht: np.ndarray, l1: float, l2: float, update: Any
-) -> Steps:
+) -> Rounds:
     """Update W and Hᵀ in turn for ever, yielding them with ‖X − WH‖² / 2 plus the penalty.
 
     HALS also overshoots each update, by more and more while that helps (Ang and Gillis 2019).
     A round that raises the objective is thrown away, and done again without.
     """
     Xt, total, lowest = X.T.tocsr(), X.data @ X.data, np.inf
-    momentum, ceiling = 0.1 * (update is hals_update), 1.0
+    momentum, ceiling = (0.1 if update is hals_update else 0.0), 1.0
     W_plain, H_ahead, push = W, Ht, 0.0
     while True:
         W_new = update(W, times(X, H_ahead), H_ahead.T @ H_ahead, l1, l2)
@@ -65,7 +65,7 @@ def penalty_on(W: np.ndarray, Ht: np.ndarray, l1: float, l2: float) -> float:
     return sum(l1 * F.sum() + l2 * np.vdot(F, F) / 2 for F in (W, Ht)) if l1 or l2 else 0.0
 
 
-def kl_steps(X: csr_array, W: np.ndarray, Ht: np.ndarray, l1: float, l2: float) -> Steps:
+def kl_steps(X: csr_array, W: np.ndarray, Ht: np.ndarray, l1: float, l2: float) -> Rounds:
     """The same for the KL loss. One sharing of the counts serves both updates, as in EM."""
     by_document, by_word, _ = kl_shares(X, W, Ht)
     while True:

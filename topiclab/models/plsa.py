@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 from scipy.sparse import csr_array
 
 from topiclab.corpus.corpus import Corpus
@@ -45,6 +46,12 @@ def em_step(X: csr_array, theta: np.ndarray, phi: np.ndarray) -> tuple[Any, Any,
     return n_dk, n_wk.T, float(np.einsum("i,i", X.data, np.log(p, out=p)))
 
 
+@register_jitable
+def best_weight(share: np.ndarray, b: np.ndarray, l2: float) -> np.ndarray:
+    """The w that minimises b w + l2 w² / 2 − share · log w. With no l2, that is share / b."""
+    return 2 * share / (b + np.sqrt(b * b + 4 * l2 * share))
+
+
 @fast
 def fold_in(
     indptr: np.ndarray, words: np.ndarray, n: np.ndarray, phi: np.ndarray, l1: float, l2: float
@@ -59,7 +66,7 @@ def fold_in(
         n_w, phi_wk, now = n[own], phi[words[own]], 1 / b
         for _ in range(1000 if len(n_w) else 0):
             shares = now * ((n_w / (phi_wk @ now + TINY)) @ phi_wk)  # E step
-            now = 2 * shares / (b + np.sqrt(b * b + 4 * l2 * shares)) + TINY * (shares > 0)
+            now = best_weight(shares, b, l2) + TINY * (shares > 0)
             change, weights[d] = (np.abs(now - weights[d]) * b).max(), now
             if change < 1e-6 * n_w.sum():
                 break

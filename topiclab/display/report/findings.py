@@ -38,8 +38,11 @@ def likely_covariates(corpus: Corpus, groups: str | None) -> list[Any]:
     for name, column in corpus.metadata[~corpus.is_empty].items():
         values = column.dropna()
         is_label = infer_dtype(values) in ("string", "categorical", "boolean")
-        if is_label and name not in (groups, corpus.nested_in) and not is_quantity(values):
-            found += [name] * (2 <= values.nunique() <= min(MAX_CATEGORIES, len(values) / 3))
+        is_unit = name in (groups, corpus.nested_in)
+        if is_label and not is_unit and not is_quantity(values):
+            most = min(MAX_CATEGORIES, len(values) / 3)
+            if 2 <= values.nunique() <= most:
+                found.append(name)
     return found[:MAX_CHOSEN]
 
 

@@ -1,6 +1,7 @@
 """A sentence encoder: from texts of any length to vectors of length 1."""
 
 import hashlib
+import math
 import os
 import unicodedata
 import warnings
@@ -47,7 +48,7 @@ def embed_in_pieces(text: str, parts: Parts, max_tokens: int) -> Steps[np.ndarra
     ids = np.array(parts.tokenizer.encode(text, add_special_tokens=False).ids, np.int64)
     room = max_tokens - len(parts.opening) - len(parts.closing)
     total = np.zeros(parts.width, np.float32)
-    for piece in np.array_split(ids, -(-len(ids) // room)) if len(ids) else []:
+    for piece in np.array_split(ids, math.ceil(len(ids) / room)) if len(ids) else []:
         vectors = parts.network(np.array([*parts.opening, *piece, *parts.closing]))
         total += vectors[0] if parts.takes_first else vectors.mean(axis=0)
         yield  # a pause, at which Ctrl-C is heard
@@ -84,7 +85,7 @@ class SentenceEncoder:
             require_count("max_tokens", self.max_tokens, least=8)
 
     def __call__(self, texts: Iterable[str | None]) -> np.ndarray:
-        clean = [_as_read(text) for text in as_texts(texts)]
+        clean = [unicodedata.normalize("NFC", text.strip()) for text in as_texts(texts)]
         parts = self.parts()
         self._require_readable(clean, parts)
         max_tokens = self.max_tokens or parts.max_tokens
@@ -135,11 +136,6 @@ class SentenceEncoder:
 def default_encoder(texts: Iterable[str]) -> str:
     """The English encoder, unless any text is largely in another script."""
     return MULTILINGUAL if is_foreign(texts).any() else ENGLISH
-
-
-def _as_read(text: str) -> str:
-    """One spelling for what looks the same, and no half of an emoji, which has no UTF-8."""
-    return unicodedata.normalize("NFC", text.encode(errors="replace").decode().strip())
 
 
 @lru_cache(maxsize=2)

@@ -144,7 +144,7 @@ class EmbeddingTopics(ProbabilisticModel):
 
     def _cluster(self, embeddings: np.ndarray) -> np.ndarray:
         """Clusters numbered from 0, or −1. Copies of a document stay together."""
-        _, first, copy_of = np.unique(embeddings, True, True, axis=0)
+        _, first, copy_of = np.unique(embeddings, return_index=True, return_inverse=True, axis=0)
         self._require_enough(len(first))
         points = embeddings[first]  # copies would crowd out each other's true neighbours
         if _is(self.reducer, "umap"):
@@ -233,9 +233,8 @@ class EmbeddingTopics(ProbabilisticModel):
             reach = pd.Series(self.cosines_[member]).groupby(labels).min().to_numpy()
             outlier = self._cosines(embeddings, theta) < reach[strongest(theta)] - 1e-6
         if stray.any():
-            outlier |= nearest(embeddings, self.embeddings_[stray], 1)[1][:, 0] > cosines.max(
-                axis=1
-            )
+            _, with_outlier = nearest(embeddings, self.embeddings_[stray], 1)
+            outlier |= with_outlier[:, 0] > cosines.max(axis=1)
         theta[empty] = self.topic_share_
         return theta, outlier & ~empty
 

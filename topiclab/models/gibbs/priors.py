@@ -41,9 +41,9 @@ def learn_alpha(n_dk: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     K = len(alpha)
     (_, k, n, times), (_, *lengths) = tally(n_dk, np.zeros(len(n_dk), int))
     for _ in range(STEPS):
-        above = np.bincount(k, _digamma_gaps(alpha[k], n, times), minlength=K)
-        below = _digamma_gaps(alpha.sum(), *lengths).sum()
-        alpha = np.clip(alpha * above / below, SMALLEST, LARGEST)
+        up = np.bincount(k, _digamma_gaps(alpha[k], n, times), minlength=K)
+        down = _digamma_gaps(alpha.sum(), *lengths).sum()
+        alpha = np.clip(alpha * up / down, SMALLEST, LARGEST)
     return np.array([rounded(value) for value in alpha])
 
 
@@ -51,8 +51,8 @@ def learn_beta(n_kw: np.ndarray, n_k: np.ndarray, V: int, beta: float) -> float:
     """Raise P(W | Z, β) in the same way, given the non-zero n_kw and the topics' totals."""
     counts = np.unique(n_kw, return_counts=True)
     for _ in range(STEPS):
-        above, below = _digamma_gaps(beta, *counts).sum(), _digamma_gaps(V * beta, n_k, 1).sum()
-        beta = np.clip(beta * above / (V * below), SMALLEST, LARGEST)
+        up, down = _digamma_gaps(beta, *counts).sum(), _digamma_gaps(V * beta, n_k, 1).sum()
+        beta = np.clip(beta * up / (V * down), SMALLEST, LARGEST)
     return rounded(beta)
 
 
