@@ -17,7 +17,7 @@ INITIALS = re.compile(r"\s\((\w?[A-Z]{2,})\)")  # as they follow a term
 EVERYDAY = re.compile(r"[a-z]{1,8}")  # a word such as "bars", which may be used in other senses
 # Bold words that would mean nothing out of their sentence, and what to call them instead.
 RENAMED = {
-    "assign": "", "update": "", "pizza": "", "Measure before you tune": "",
+    "assign": "", "update": "", "pizza": "", "1": "", "Measure before you tune": "",
     "Probabilistic latent semantic analysis": "probabilistic latent semantic analysis",
     "terms": "term (of a regression)",
     "normalised": "normalised PMI", "distance": "distance from the corpus",

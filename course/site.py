@@ -27,8 +27,20 @@ def add_buttons(app: Sphinx, tree: nodes.document, page: str) -> None:
     next(tree.findall(nodes.section)).insert(1, row)
 
 
+def keep_punctuation(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """A browser would start a new line with the comma that follows a formula."""
+    for formula in list(tree.findall(nodes.math)):
+        parent = formula.parent
+        place = parent.index(formula)
+        after = parent[place + 1 : place + 2]
+        if after and isinstance(after[0], nodes.Text) and after[0][:1] in tuple(".,;:?)"):
+            mark, rest = nodes.Text(after[0][0]), nodes.Text(after[0][1:])
+            pair = nodes.inline("", "", formula, mark, classes=["unbroken"])
+            parent[place : place + 2] = [pair, rest]
+
+
 def setup(app: Sphinx) -> None:
     """Called by Sphinx."""
-    for step in (link_mentions, fill_index, add_buttons):
+    for step in (link_mentions, keep_punctuation, fill_index, add_buttons):
         app.connect("doctree-resolved", step)
     app.connect("build-finished", lambda app, _: write_worksheets(Path(app.outdir, "worksheets")))

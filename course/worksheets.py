@@ -14,9 +14,11 @@ from course.needs import set_up
 INTRODUCTION = """# Worksheet {number}: {title}
 
 Keep chapter {number} of *Topic Models from Scratch* open, since the equation numbers refer to it.
-The first cell rebuilds what the exercises need from the chapter, so run it first. Replace each
-`raise NotImplementedError()` with your code, and run the check below it: a check that raises no
-error has passed. You may take the exercises in any order."""
+The first cell rebuilds what the exercises need from the chapter, so run it first. On a new
+computer it downloads and compiles, and may take a few minutes.
+
+Replace each `raise NotImplementedError()` with your code, and run the check below it. A check that
+raises no error has passed. You may take the exercises in any order."""
 CONFIG = 'c = get_config()  # noqa: F821\nc.CourseDirectory.course_id = "topiclab"\n'
 
 
@@ -30,6 +32,8 @@ def assignment(number: int, written_points: float = 0) -> NotebookNode:
     for n, (question, solution, check) in enumerate(chapter.exercises, 1):
         cells.append(_marked(new_markdown_cell(question), f"question-{n}"))
         if check is None:
+            if "`" in question:  # it quotes code, which the student will want to try
+                cells.append(new_code_cell(id=f"scratch-{n}"))
             answer = re.sub(r"</?details.*|<summary>.*", "", solution).strip()
             cells.append(_marked(new_markdown_cell(answer), f"answer-{n}", written_points))
         else:

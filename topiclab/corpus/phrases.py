@@ -48,6 +48,12 @@ class PhraseTokenizer:
         for words in tokenize_all([prepare(text) for text in texts]):
             yield [phrase_of.get(word, word) for word in words]
 
+    def without_ignored(self, texts: Sequence[str]) -> list[str]:
+        """The texts, less the ignored passages. One that held any comes back normalised."""
+        ignored = _any_of(self.ignore, r"\s+", spaced=False)
+        cuts = (ignored.subn(" ", normalize(text)) for text in texts)
+        return [cut if n else text for text, (cut, n) in zip(texts, cuts, strict=True)]
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
 

@@ -18,7 +18,7 @@ KEY: dict[str, dict[str, Any]] = {
     "significant": {"marker": "o"},
     "not significant": {"marker": "o", "markerfacecolor": "white"},
     "does not recur": {"marker": "x"},
-    "one seed": {"marker": "|", "markersize": 9},
+    "one seed": {"marker": "|", "markersize": 5},
 }
 
 
@@ -62,7 +62,7 @@ def _forests(effects: pd.DataFrame) -> np.ndarray:
         seeds = 100 * rows.filter(regex="^seed_").to_numpy(float)
         ax.plot(
             seeds.ravel(),
-            y.repeat(seeds.shape[1]),
+            y.repeat(seeds.shape[1]) + 0.33,  # below the line, clear of the estimate's mark
             ls="",
             color="#333333",
             alpha=0.6,

@@ -117,13 +117,33 @@ def test_a_text_far_from_every_topic_is_an_outlier(themed):
     assert model.predict([themed.texts[0], NEW[3]]).tolist() == [model.labels_[0], -1]
 
 
+def test_ignored_boilerplate_is_not_embedded(themed):
+    footer = " This message is confidential, and meant for its addressee alone."
+    corpus = tl.Corpus.from_texts([text + footer for text in themed.texts])
+    model = tl.EmbeddingTopics(3, reducer=None).fit(corpus.retokenize(ignore=[footer]))
+    assert np.allclose(model.embeddings_, tl.SentenceEncoder()(themed.texts), atol=1e-6)
+    assert np.allclose(model.embed([NEW[0] + footer]), model.embed(NEW[:1]), atol=1e-6)
+
+
+def test_copies_of_a_text_keep_the_embeddings_that_they_were_given(themed):
+    texts = ["pizza oven", "goal match"] * 30
+    model = tl.EmbeddingTopics(3, reducer=None).fit(texts, embeddings=blobs(themed))
+    assert np.array_equal(model.predict(texts), model.labels_)
+    assert set(tl.stability(model, texts, 1).table["status"]) == {"recurs"}
+
+
 def test_precomputed_embeddings(themed):
     vectors = blobs(themed)
     model = tl.EmbeddingTopics(random_state=0).fit(themed, embeddings=vectors)
     assert nmi(themed.metadata["theme"], model.labels_) == pytest.approx(1)
     assert np.array_equal(model.predict(NEW[:1], vectors[:1]), model.labels_[:1])
-    with pytest.raises(ValueError, match="Pass embeddings="):
-        model.transform(NEW)
+    assert model.predict([""], vectors[:1]) == [-1]
+    assert np.array_equal(
+        clone(model).fit_transform(themed, embeddings=vectors), model.transform(themed)
+    )
+    for encoder in ("auto", tl.SentenceEncoder()):  # one named afterwards cannot be checked
+        with pytest.raises(ValueError, match="Pass embeddings="):
+            model.set_params(encoder=encoder).transform(NEW)
     with pytest.raises(ValueError, match="not what the encoder gives"):
         model.set_params(encoder=tl.SentenceEncoder()).fit(themed, embeddings=vectors)
 
@@ -136,6 +156,7 @@ def test_every_stage_can_be_swapped_and_saving_describes_them(themed, tmp_path):
     stages = {"reducer": PCA(2), "clusterer": AgglomerativeClustering(3)}
     model = tl.EmbeddingTopics(encoder=count_themes, **stages).fit(themed)
     assert nmi(themed.metadata["theme"][8:], model.labels_[8:]) == pytest.approx(1)
+    assert model.predict(["pizza goal goal moon moon moon"]) >= 0  # this clusterer has no outliers
     assert not hasattr(stages["reducer"], "components_")
     tl.save(model, tmp_path / "model")
     loaded = tl.load(tmp_path / "model")
@@ -154,6 +175,7 @@ def test_every_stage_can_be_swapped_and_saving_describes_them(themed, tmp_path):
         ({}, lambda vectors: vectors * np.nan, "NaN"),
         ({}, lambda vectors: vectors[[0, 1] * 30], "20 different documents"),
         ({"n_topics": 61}, np.array, "61 different documents"),
+        ({"reducer": PCA}, np.array, "not a class"),
         ({"reducer": "pca"}, np.array, "reducer must be"),
         ({"min_topic_size": 50}, np.array, "No clusters"),
         ({"n_topics": 2, "clusterer": AgglomerativeClustering()}, np.array, "Leave n_topics out"),

@@ -48,4 +48,5 @@ def test_scripts():
         "",
         "5 µm",
     ]
+    assert is_foreign(["(ツ)", "집", "हिन्दी"]).tolist() == [False, True, True]
     assert is_foreign(texts).tolist() == [False, False, True, True, False, False]

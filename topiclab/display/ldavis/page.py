@@ -21,6 +21,8 @@ EDITS = {
     "Math.min(K, Math.max(1, value_new))": "Math.min(K - 1, Math.floor(value_new))",
     ".Topic - 1]": ".Topic]",
     "Math.min(data['R'], 30)": "data['R']",
+    "xpad = 0.05": "xpad = 0.2",  # room for the circles at the edges
+    "ypad = 0.05": "ypad = 0.2",
     "barheight = 530": "barheight = BAR_HEIGHT",
     '"height", mdsheight + 2 * margin.top': '"height", barheight + 2 * margin.top',
     ".domain([1, d3.max(": ".domain([0, d3.max(",

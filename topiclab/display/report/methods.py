@@ -40,21 +40,17 @@ def methods(model: TopicModel, corpus: Corpus, seeds: list[int]) -> str:
     settings = {
         k: v for k, v in model.get_params().items() if k not in ("n_topics", "random_state")
     }
-    is_embedding = isinstance(model, EmbeddingTopics)
+    used = [*LIBRARIES, "kiwipiepy"] if is_korean else [*LIBRARIES]
     if isinstance(model, EmbeddingTopics):
+        used += ["umap-learn"] if find_spec("umap") else []
         settings = {"keep_outliers": model.keep_outliers}  # the stages get a sentence
     listed = ", ".join(f"{k}={_brief(v)}" for k, v in settings.items() if v is not None)
-    used = (
-        LIBRARIES
-        + ["kiwipiepy"] * is_korean
-        + ["umap-learn"] * (is_embedding and find_spec("umap") is not None)
-    )
     libraries = ", ".join(f"{name} {version(name)}" for name in used)
     sentences = [
         f"The corpus has {len(corpus):,} documents.",
         *_preparation(corpus, is_korean),
         f"That left {corpus.shape[1]:,} words and {corpus.counts.sum():,.0f} tokens, with "
-        f"{corpus.is_empty.sum() or 'no'} empty documents.",
+        f"{model.empty_documents().sum() or 'no'} empty documents.",
         f"We fitted {len(model.topic_names_)} topics with {describe_model(model)} ({listed}), "
         f"from seed {model.seed_}.",
     ]

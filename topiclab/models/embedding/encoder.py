@@ -85,7 +85,7 @@ class SentenceEncoder:
             require_count("max_tokens", self.max_tokens, least=8)
 
     def __call__(self, texts: Iterable[str | None]) -> np.ndarray:
-        clean = [unicodedata.normalize("NFC", text.strip()) for text in as_texts(texts)]
+        clean = [unicodedata.normalize("NFKC", text.strip()) for text in as_texts(texts)]
         parts = self.parts()
         self._require_readable(clean, parts)
         max_tokens = self.max_tokens or parts.max_tokens
@@ -126,7 +126,7 @@ class SentenceEncoder:
             script = "Korean" if korean[unread.argmax()] else "in a script other than Latin"
             raise ValueError(
                 f"{texts[unread.argmax()][:30]!r} is {script}, which the encoder {self.name!r} "
-                f"cannot read ({unread.sum():,} such texts in all). {mend}"
+                f"cannot read ({unread.sum():,} such texts in all). {mend} Or leave them out."
             )
         if korean.any():
             message = f"{korean.sum():,} texts hold a little Korean, which {self.name!r} cannot"

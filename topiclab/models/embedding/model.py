@@ -1,5 +1,6 @@
 """Topics as clusters of sentence embeddings: the pipeline of BERTopic (Grootendorst 2022)."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from topiclab.corpus.corpus import Corpus
 from topiclab.corpus.documents import as_texts, require_aligned
+from topiclab.corpus.phrases import PhraseTokenizer
 from topiclab.models.base import NewDocuments, as_history, is_text
 from topiclab.models.checks import require_count
 from topiclab.models.embedding import stages
@@ -20,9 +22,9 @@ from topiclab.models.embedding.sources import (
     digests,
     encode,
     first_rows,
+    given_embeddings,
     has_letters,
     is_blank,
-    unit_embeddings,
 )
 from topiclab.models.embedding.voting import VOTERS, nearest, vote
 from topiclab.models.kmeans import cluster_sums, one_hot
@@ -91,21 +93,31 @@ class EmbeddingTopics(ProbabilisticModel):
         """
         corpus = self._take_in(X)
         self._check_settings(corpus)
-        texts, self.encoder_, self.probe_ = corpus.texts, None, None
+        texts, self.encoder_ = corpus.texts, None
+        self.probe_: Any = None
         if embeddings is None:
             if texts is None:
                 raise ValueError("There are no texts to embed. Pass texts, or else embeddings=.")
-            self.encoder_ = default_encoder(texts) if _is(self.encoder, "auto") else None
-            vectors = encode(self.own_encoder(), texts)
+            read = self._as_read(texts)
+            self.encoder_ = default_encoder(read) if _is(self.encoder, "auto") else None
+            vectors = encode(self.own_encoder(), read)
         else:
             require_aligned(corpus.metadata, embeddings)
-            vectors = unit_embeddings(embeddings, len(corpus))
+            vectors = given_embeddings(embeddings, len(corpus), texts)
             if texts is not None:
-                vectors[[not has_letters(text) for text in texts]] = 0
                 self._require_made_by_encoder(texts, vectors)
         if self.own_encoder() is not None:
             self.probe_ = encode(self.own_encoder(), [PROBE])[0]
         return self._fit_embedded(corpus, vectors)
+
+    def fit_transform(self, X: Any, y: None = None, *, embeddings: Any = None) -> np.ndarray:
+        X = list(X) if isinstance(X, Iterator) else X
+        return self.fit(X, embeddings=embeddings).transform(X, embeddings)
+
+    def _as_read(self, texts: Any) -> Any:
+        """Boilerplate that the tokeniser ignores would otherwise make clusters of its own."""
+        tokenizer = self.tokenizer_
+        return tokenizer.without_ignored(texts) if isinstance(tokenizer, PhraseTokenizer) else texts
 
     def refit(self, X: Any, seed: int) -> Self:
         new = self.reseeded(seed)
@@ -131,7 +143,7 @@ class EmbeddingTopics(ProbabilisticModel):
         theta = one_hot(labels, K)
         neighbours, cosines = nearest(embeddings[outlier], embeddings[member], VOTERS)
         theta[outlier] = vote(labels[member][neighbours], cosines, K)
-        order = rank_descending(np.bincount(strongest(theta[used]), corpus.lengths[used], K))
+        order = rank_descending(corpus.lengths @ theta)
         theta = theta[:, order]
         best = strongest(theta)
         self.topic_counts_, self.outlier_counts_ = (
@@ -202,24 +214,26 @@ class EmbeddingTopics(ProbabilisticModel):
             raise ValueError("There are no documents. Pass at least one.")
         if embeddings is not None:
             require_aligned(getattr(X, "metadata", X), embeddings)
-            vectors = unit_embeddings(embeddings, len(keys))
+            vectors = given_embeddings(embeddings, len(keys), texts)
             if vectors.shape[1] != self.embeddings_.shape[1]:
                 raise ValueError(
                     f"These embeddings have {vectors.shape[1]} columns, and the model's have "
                     f"{self.embeddings_.shape[1]}. Make them with the same encoder."
                 )
             return vectors
+        if np.array_equal(keys, self.digests_):  # copies of a text may have been given their own
+            return self.embeddings_.copy()
         rows = first_rows(keys, self.digests_)
         vectors = self.embeddings_[rows] * (rows >= 0)[:, None]
         new = [d for d in np.flatnonzero(rows < 0) if texts is None or has_letters(texts[d])]
-        if new and (texts is None or self.own_encoder() is None):
+        if new and (texts is None or self.probe_ is None):
             raise ValueError(
                 "To embed new documents, this model needs their texts and its encoder. Pass "
                 "embeddings=, or fit with an encoder= that names the one that made them."
             )
         if new:
-            *vectors[new], probe = encode(self.own_encoder(), [*texts[new], PROBE])
-            if self.probe_ is not None and not _agree(probe, self.probe_):
+            *vectors[new], probe = encode(self.own_encoder(), [*self._as_read(texts[new]), PROBE])
+            if not _agree(probe, self.probe_):
                 raise ValueError("This is not the encoder that the model was fitted with. Refit.")
         return vectors
 
@@ -229,7 +243,7 @@ class EmbeddingTopics(ProbabilisticModel):
         labels, K, empty = self.labels_[member], len(self.topic_names_), is_blank(embeddings)
         neighbours, cosines = nearest(embeddings, self.embeddings_[member], VOTERS)
         theta, outlier = vote(labels[neighbours], cosines, K), np.zeros(len(embeddings), bool)
-        if self.keep_outliers and self.n_topics is None:
+        if self.keep_outliers and (self._uses_hdbscan() or stray.any()):
             reach = pd.Series(self.cosines_[member]).groupby(labels).min().to_numpy()
             outlier = self._cosines(embeddings, theta) < reach[strongest(theta)] - 1e-6
         if stray.any():
@@ -290,6 +304,9 @@ class EmbeddingTopics(ProbabilisticModel):
         """The encoder in force, or None if the embeddings were given and none was named."""
         return self.encoder_ if _is(self.encoder, "auto") else self.encoder
 
+    def _uses_hdbscan(self) -> bool:
+        return self.clusterer is None and self.n_topics is None
+
     def _require_made_by_encoder(self, texts: np.ndarray, vectors: np.ndarray) -> None:
         if self.own_encoder() is not None and (used := np.flatnonzero(vectors.any(axis=1))).size:
             row = min(used, key=lambda d: len(texts[d]))  # the least likely to have been cut off
@@ -306,17 +323,17 @@ class EmbeddingTopics(ProbabilisticModel):
         stages.require_stage("clusterer", self.clusterer, "fit_predict")
         if self.clusterer is not None and self.n_topics is not None:
             raise ValueError("A clusterer decides the number of topics. Leave n_topics out.")
-        if self.clusterer is self.n_topics is None and len(corpus) > MAX_FOR_HDBSCAN:
+        if self._uses_hdbscan() and len(corpus) > MAX_FOR_HDBSCAN:
             raise ValueError(f"HDBSCAN takes up to {MAX_FOR_HDBSCAN:,} documents. Give n_topics.")
         self._require_enough(len(corpus))
 
     def _require_enough(self, n: int) -> None:
-        needs_many = _is(self.reducer, "umap") or self.clusterer is self.n_topics is None
+        needs_many = _is(self.reducer, "umap") or self._uses_hdbscan()
         least = max(MIN_DOCUMENTS * needs_many, self.n_topics or 1)
         if n < least:
             raise ValueError(
                 f"This needs {least} different documents that are not empty, and has at most {n} "
-                f"(n_samples={n}). Cut long ones up with corpus.passages(), or pass reducer=None "
+                f"(n_samples={n}). Cut long ones into passages or, in Python, pass reducer=None "
                 "and a small n_topics."
             )
 

@@ -8,7 +8,8 @@ import regex
 KOREAN = regex.compile(r"\p{Hangul}")
 FOREIGN_SHARE = 0.2  # below this, a text is English with a name or a quotation in it
 _LETTERS = regex.compile(r"\p{L}+")
-_NOT_LATIN = regex.compile(r"(?V1)[\p{L}--\p{Latin}--\p{Common}]+")
+# Outside Korean, a lone letter is a symbol or part of an emoticon.
+_NOT_LATIN = regex.compile(r"(?V1)\p{Hangul}+|[[\p{L}\p{M}]--\p{Latin}--\p{Common}]{2,}")
 
 
 def is_foreign(texts: Iterable[str]) -> np.ndarray:

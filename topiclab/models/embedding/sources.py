@@ -61,6 +61,14 @@ def unit_embeddings(embeddings: Any, n_documents: int) -> np.ndarray:
     return normalize(rows.astype(float)).astype(np.float32)
 
 
+def given_embeddings(embeddings: Any, n_documents: int, texts: Any) -> np.ndarray:
+    """The user's own as unit rows, with zeros for any text that has no letter."""
+    vectors = unit_embeddings(embeddings, n_documents)
+    if texts is not None:
+        vectors[[not has_letters(text) for text in texts]] = 0
+    return vectors
+
+
 def digests(documents: Any) -> np.ndarray:
     """A number by which to know each text again or, given a matrix, each row of counts."""
     if isinstance(documents, csr_array):

@@ -93,6 +93,8 @@ def own_stage(name: str, stage: Any, method: str, points: np.ndarray, seed: int)
 
 def require_stage(name: str, stage: Any, method: str, *names: str) -> None:
     """Refuse a setting that is not None, one of these names, or an estimator with the method."""
+    if isinstance(stage, type):
+        raise ValueError(f"{name} must be an estimator, not a class. Pass {stage.__name__}(…).")
     is_known = stage in names if isinstance(stage, str) else hasattr(stage, method)
     if not (is_known or stage is None or isinstance(stage, Unsaved)):
         allowed = ", ".join(map(repr, [*names, None]))
