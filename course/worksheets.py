@@ -58,7 +58,7 @@ def worksheet(number: int) -> NotebookNode:
     """The student's copy, blanked as nbgrader blanks an assignment."""
     notebook, _ = ClearSolutions().preprocess(assignment(number), {})
     for cell in notebook.cells:
-        del cell.metadata["nbgrader"]
+        cell.metadata.pop("nbgrader", None)
     return notebook
 
 
