@@ -124,8 +124,10 @@ class OnlineLDA(ProbabilisticModel):
         require_between("decay", self.decay, 0, 1)
         require_between("offset", self.offset, 1, np.inf)
         require_between("tol", self.tol, 0, np.inf)
-        for name in ("batch_size", "max_iter", *["n_documents"] * (self.n_documents is not None)):
-            require_count(name, getattr(self, name))
+        require_count("batch_size", self.batch_size)
+        require_count("max_iter", self.max_iter)
+        if self.n_documents is not None:
+            require_count("n_documents", self.n_documents)
         rng = np.random.RandomState(self.seed_)
         self.lambda_ = rng.gamma(100, 0.01, (corpus.shape[1], self.n_topics)).T
         self.word_counts_, self.alpha_ = np.zeros(corpus.shape[1]), self.alpha_.astype(float)
@@ -171,9 +173,8 @@ class OnlineLDA(ProbabilisticModel):
         if self.n_seen_ == len(corpus):
             self._set_estimates(self.doc_topic_, self.topic_word_)
         else:
-            self.topic_share_ = normalize_rows(
-                (self.lambda_ - self.beta).sum(axis=1).clip(0)[None]
-            )[0]
+            tokens = (self.lambda_ - self.beta).sum(axis=1).clip(0)
+            self.topic_share_ = normalize_rows(tokens[None])[0]
         self.history_, self.n_iter_ = as_history(bounds, "bound per token", "pass"), len(bounds)
 
     def _infer(self, counts: csr_array) -> np.ndarray:

@@ -329,7 +329,7 @@ class EmbeddingTopics(ProbabilisticModel):
 
     def _require_enough(self, n: int) -> None:
         needs_many = _is(self.reducer, "umap") or self._uses_hdbscan()
-        least = max(MIN_DOCUMENTS * needs_many, self.n_topics or 1)
+        least = max(MIN_DOCUMENTS if needs_many else 1, self.n_topics or 1)
         if n < least:
             raise ValueError(
                 f"This needs {least} different documents that are not empty, and has at most {n} "

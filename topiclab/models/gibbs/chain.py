@@ -33,7 +33,7 @@ class Chain:
         dealt = [ranked[p::n_threads] for p in range(n_threads)]
         self.columns, self.n_threads = np.concatenate(dealt), n_threads
         doc_start, words = _renumbered_tokens(counts, self.columns)
-        room = -(-np.minimum(frequency[self.columns], n_topics) // 4) * 4
+        room = (np.minimum(frequency[self.columns], n_topics) + 3) // 4 * 4  # read four at a time
         self.state = State(
             doc_start[:-1],
             doc_start[1:],
@@ -118,10 +118,8 @@ def _log_rising(a: np.ndarray | float, n: np.ndarray, times: np.ndarray | int) -
 def _renumbered_tokens(counts: csr_array, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`list_tokens` with the words in this order, a part at a time so as not to copy the matrix."""
     starts = np.concatenate([[0], counts.sum(axis=1).astype(np.int64).cumsum()])
-    words, step = (
-        np.empty(starts[-1], np.uint32),
-        1 + 4_000_000 * counts.shape[0] // (counts.nnz + 1),
-    )
+    words = np.empty(starts[-1], np.uint32)
+    step = 1 + 4_000_000 * counts.shape[0] // (counts.nnz + 1)
     for first in range(0, counts.shape[0], step):
         _, part = list_tokens(counts[first : first + step].tocsc()[:, columns].tocsr())
         words[starts[first] : starts[first] + len(part)] = part
