@@ -29,7 +29,8 @@ def test_each_theme_gets_a_topic_and_topic_k_is_k_everywhere(probabilistic, them
     for theme, words in THEMES.items():
         k = model.transform([words]).argmax()
         assert set(model.top_words(3, relevance=0.5).loc[k]) <= set(words.split())
-        assert model.top_words(1).loc[k, 1] == model.vocabulary_[model.topic_word_[k].argmax()]
+        phi = pd.Series(model.topic_word_[k], model.vocabulary_)
+        assert phi[model.top_words(1).loc[k, 1]] == pytest.approx(phi.max(), rel=1e-8)  # may tie
         assert model.topic_table().loc[k, "words"].startswith(model.top_words().loc[k, 1])
         assert set(documents.query("theme == @theme and not empty")["topic"]) == {k}
         assert set(best.query("topic == @k")["theme"]) == {theme}
