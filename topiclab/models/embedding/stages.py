@@ -15,6 +15,7 @@ from topiclab.models.kmeans import best_clustering
 
 NEIGHBOURS = 15
 REPULSION = 0.25  # at UMAP's default of 1, its quicker optimiser breaks subjects into crumbs
+CROWD = 10  # the most neighbours in a core distance; with more, most documents become outliers
 EXACT_UP_TO = 50_000  # documents; for more, UMAP's approximate search for neighbours is quicker
 
 
@@ -64,8 +65,8 @@ def hdbscan(points: np.ndarray, min_size: int) -> np.ndarray:
     """A cluster for each point, or −1 for one that lies in none."""
     from sklearn.cluster import HDBSCAN  # slow to import, and other models load this file
 
-    # scikit-learn counts a point among its own neighbours, where BERTopic does not.
-    return HDBSCAN(min_size, min(min_size + 1, len(points)), copy=True).fit_predict(points)
+    crowd = min(min_size, CROWD, len(points) - 1) + 1  # scikit-learn counts the point itself
+    return HDBSCAN(min_size, crowd, copy=True).fit_predict(points)
 
 
 def spherical_kmeans(points: np.ndarray, K: int, seed: int) -> np.ndarray:
