@@ -42,5 +42,6 @@ def plot_trends(
         ax.set_ylim(0, 1.1 * ax.dataLim.y1 or 1)
         time_ticks(ax, isinstance(table.index, pd.DatetimeIndex))
     shaded = " (shaded: no documents)" if len(gaps) else ""
-    label_axes(axes[0], f"{time}{shaded}", "mean share (%), after the first panel's counts")
+    label_axes(axes[0], f"{time}{shaded}", "mean share (%)")
+    axes[0].set_ylabel("documents")
     return axes
