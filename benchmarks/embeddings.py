@@ -46,13 +46,13 @@ def theirs(corpus: Corpus, vectors: np.ndarray, K: int | None, seed: int) -> tup
     return seconds, labels, reassigned
 
 
-def compare(corpus: Corpus, truth: pd.Series, seeds: range = SEEDS) -> pd.DataFrame:
+def compare(corpus: Corpus, truth: pd.Series) -> pd.DataFrame:
     """Means over the seeds. The outliers count as one more cluster until they are reassigned."""
     vectors, rows = tl.SentenceEncoder()(corpus.texts), []
     for library, fit in {"topiclab": ours, "BERTopic": theirs}.items():
         fit(corpus[:500], vectors[:500], 2, 0)  # compile
         for clusterer, K in {"HDBSCAN": None, "k-means": truth.nunique()}.items():
-            for seed in seeds:
+            for seed in SEEDS:
                 seconds, labels, reassigned = fit(corpus, vectors, K, seed)
                 found = (max(labels) + 1, np.less(labels, 0).mean())
                 scores = (nmi(truth, labels), nmi(truth, reassigned))

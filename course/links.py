@@ -11,6 +11,7 @@ from sphinx.util import logging
 from course.chapters import CHAPTERS
 
 MENTION = re.compile(r"\((?P<equation>[1-9]\d?\.\d)\)|\b[Cc]hapter\s(?P<chapter>\d+)\b")
+TAG = re.compile(r"\\tag\{(.+?)\}")
 NOT_PROSE = (nodes.FixedTextElement, nodes.literal, nodes.math, nodes.reference, nodes.title)
 
 
@@ -34,7 +35,7 @@ def prose(tree: nodes.Node) -> list[nodes.Text]:
 @cache
 def _equations() -> set[str]:
     book = "".join(path.read_text(encoding="utf-8") for path in CHAPTERS.values())
-    return set(re.findall(r"\\tag\{(.+?)\}", book))
+    return set(TAG.findall(book))
 
 
 def _anchor(equation: str) -> str:
@@ -44,7 +45,7 @@ def _anchor(equation: str) -> str:
 def link_mentions(app: Sphinx, tree: nodes.document, page: str) -> None:
     """Link each mention. One of an equation that does not exist fails a strict build."""
     for block in tree.findall(nodes.math_block):
-        block["ids"] += map(_anchor, re.findall(r"\\tag\{(.+?)\}", block.astext()))
+        block["ids"] += map(_anchor, TAG.findall(block.astext()))
     for text in prose(tree):
         parts, done = [], 0
         for found in MENTION.finditer(text):

@@ -7,12 +7,11 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
+from course.chapters import CHAPTERS
 from tests.samples import ROOT, themed_texts
 
-CHAPTERS = sorted((ROOT / "book").glob("*.ipynb"))
 
-
-@pytest.fixture(params=CHAPTERS, ids=lambda path: path.stem)
+@pytest.fixture(params=CHAPTERS.values(), ids=lambda path: path.stem)
 def cells(request):
     return nbformat.read(request.param, as_version=4).cells
 

@@ -32,7 +32,7 @@ class PhraseTokenizer:
         """Yield each text's words. A made-up word stands in for a phrase meanwhile."""
         stand_in = {_letters(phrase): f"zq{i}qz" for i, phrase in enumerate(self.phrases)}
         phrase_of = {stand_in[_letters(phrase)]: phrase for phrase in self.phrases}
-        ignored = _any_of(self.ignore, r"\s+", spaced=False)
+        ignored = self._ignored()
         kept = _any_of(self.phrases, f"{JOINERS}+", spaced=True)
 
         def prepare(text: str) -> str:
@@ -50,9 +50,12 @@ class PhraseTokenizer:
 
     def without_ignored(self, texts: Sequence[str]) -> list[str]:
         """The texts, less the ignored passages. One that held any comes back normalised."""
-        ignored = _any_of(self.ignore, r"\s+", spaced=False)
+        ignored = self._ignored()
         cuts = (ignored.subn(" ", normalize(text)) for text in texts)
         return [cut if n else text for text, (cut, n) in zip(texts, cuts, strict=True)]
+
+    def _ignored(self) -> re.Pattern[str]:
+        return _any_of(self.ignore, r"\s+", spaced=False)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)

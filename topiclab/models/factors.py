@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from topiclab.models.kernels import fast, inlined
 from topiclab.models.lanes import add_row, empty_rows, store, zeros
-from topiclab.models.plsa import TINY, best_weight, expected_counts
+from topiclab.models.plsa import TINY, expected_counts, kl_weight
 from topiclab.models.products import times
 from topiclab.models.svd import truncated_svd
 
@@ -73,7 +73,7 @@ def best_weights(XH: np.ndarray, HH: np.ndarray, l1: float, l2: float) -> np.nda
 
 def kl_update(shares: np.ndarray, other: np.ndarray, l1: float, l2: float) -> np.ndarray:
     """One factor's multiplicative update for the KL loss: its shares over the other's totals."""
-    return best_weight(shares, other.sum(axis=0) + l1 + TINY, l2) + TINY
+    return kl_weight(shares, other.sum(axis=0) + l1 + TINY, l2) + TINY
 
 
 def kl_shares(X: csr_array, W: np.ndarray, Ht: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:

@@ -47,7 +47,7 @@ def em_step(X: csr_array, theta: np.ndarray, phi: np.ndarray) -> tuple[Any, Any,
 
 
 @register_jitable
-def best_weight(share: np.ndarray, b: np.ndarray, l2: float) -> np.ndarray:
+def kl_weight(share: np.ndarray, b: np.ndarray, l2: float) -> np.ndarray:
     """The w that minimises b w + l2 w² / 2 − share · log w. With no l2, that is share / b."""
     return 2 * share / (b + np.sqrt(b * b + 4 * l2 * share))
 
@@ -66,7 +66,7 @@ def fold_in(
         n_w, phi_wk, now = n[own], phi[words[own]], 1 / b
         for _ in range(1000 if len(n_w) else 0):
             shares = now * ((n_w / (phi_wk @ now + TINY)) @ phi_wk)  # E step
-            now = best_weight(shares, b, l2) + TINY * (shares > 0)
+            now = kl_weight(shares, b, l2) + TINY * (shares > 0)
             change, weights[d] = (np.abs(now - weights[d]) * b).max(), now
             if change < 1e-6 * n_w.sum():
                 break
